@@ -62,7 +62,7 @@
     <cible>L’insuline est une hormone fabriquée par le pancréas qui fait baisser le sucre dans le sang.</cible>
   </paire>
   <paire id="16" vote="0" moy="0.5" scores="1,0.5,0,0,1">
-    <source>L’électrocardiogramme enregistre l’activité électrique du myocarde.</source>
+    <source>L’électrocardiogramme enregistre l’activité électrique du myocarde au repos.</source>
     <cible>Le camembert est un fromage qui vient de Normandie.</cible>
   </paire>
   <paire id="17" vote="2.5" moy="2.5" scores="4,2.5,1,2,3">
