@@ -1,0 +1,31 @@
+"""Sentence similarity: dissimilarity kernels, annotator agreement and similarity regression."""
+
+from importlib import import_module
+from typing import Any
+
+# Names are imported on first use, since scikit-learn and pandas take seconds to load.
+_HOMES = {
+    "CombinedClassifier": "combined.models",
+    "CombinedRegressor": "combined.models",
+    "DataError": "errors",
+    "DissimilaritySVC": "paraphrase.svm",
+    "DissimilarityVectorizer": "paraphrase.vectors",
+    "LexicalOverlap": "paraphrase.vectors",
+    "SimilarityFeatures": "similarity.features",
+    "SimilarityForest": "similarity.regression",
+    "alpha": "similarity.agreement",
+    "load_corpus": "corpora.named",
+    "read_pairs": "corpora.readers",
+    "read_ratings": "corpora.readers",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pairsim' has no attribute {name!r}")
+    return getattr(import_module(f"pairsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,1 @@
+"""Data in: the named corpora, DEFT XML and users' tables."""

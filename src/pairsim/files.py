@@ -1,0 +1,47 @@
+"""Where the project's files are, in a checkout or an installed package, and how to write safely."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pairsim.errors import RunError
+
+_PACKAGE = Path(__file__).resolve().parent
+IN_CHECKOUT = not (_PACKAGE / "bundled").is_dir()
+ROOT = _PACKAGE.parent.parent if IN_CHECKOUT else _PACKAGE / "bundled"
+NOTEBOOKS = ROOT / "notebooks"
+PUBLISHED = ROOT / "data" / "published"
+SAMPLE = ROOT / "data" / "sample"
+RESULTS = ROOT / "results"
+
+
+def output_folder(folder: str | Path | None, default: str = "build") -> Path:
+    """The folder to write to: the one given, or `default` in the checkout or the current folder."""
+    if folder is None:
+        return (ROOT if IN_CHECKOUT else Path.cwd()) / default
+    path = Path(folder).expanduser().resolve()
+    committed = (NOTEBOOKS, RESULTS, ROOT / "figures", PUBLISHED, SAMPLE)
+    if path == ROOT or any(path.is_relative_to(kept) for kept in committed):
+        raise RunError(f"{folder} holds pairsim's own files; choose another output folder.")
+    if path.exists() and not path.is_dir():
+        raise RunError(f"{folder} is a file; the output needs a folder.")
+    return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex[:8]}-{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 with LF line ends: the whole text, or nothing."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")

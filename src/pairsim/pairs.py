@@ -1,0 +1,60 @@
+"""The inputs that every estimator accepts: sentence pairs, and their labels or scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from pairsim.errors import DataError
+
+Pairs = pd.DataFrame | Sequence[Sequence[str]] | np.ndarray
+
+
+def sentences_of(X: Pairs) -> list[str]:
+    """The sentences of n pairs as one list: the n first sentences, then the n second ones."""
+    rows: Any = X
+    if isinstance(X, pd.DataFrame):
+        if not {"text_a", "text_b"} <= set(X.columns):
+            raise DataError(f"X needs the columns text_a and text_b; it has {list(X.columns)}.")
+        rows = zip(X["text_a"].tolist(), X["text_b"].tolist(), strict=True)
+    elif not np.iterable(X):
+        raise DataError(f"X must be a DataFrame or a sequence of pairs, not {type(X).__name__}.")
+    first, second = [], []
+    for position, pair in enumerate(rows):
+        is_pair = isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2
+        if not (is_pair and isinstance(pair[0], str) and isinstance(pair[1], str)):
+            raise DataError(f"Row {position} of X is not a pair of strings: {pair!r:.80}")
+        first.append(str(pair[0]))
+        second.append(str(pair[1]))
+    if not first:
+        raise DataError("X holds no pairs.")
+    return first + second
+
+
+def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
+    """One class label a pair, of exactly two classes."""
+    labels = _one_a_pair(y, n_pairs)
+    if (classes := len(pd.unique(labels))) != 2:
+        raise DataError(f"y must hold exactly two classes; it holds {classes}.")
+    return labels
+
+
+def scores_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
+    """One finite score a pair."""
+    values = _one_a_pair(y, n_pairs)
+    scores = pd.to_numeric(values, errors="coerce").astype(float)
+    if not np.isfinite(scores).all():
+        position = np.argmin(np.isfinite(scores))
+        raise DataError(f"Row {position} of y is not a finite number: {values[position]}")
+    return scores
+
+
+def _one_a_pair(y: ArrayLike, n_pairs: int) -> np.ndarray:
+    values = np.asarray(y)
+    if values.shape != (n_pairs,):
+        raise DataError(f"y needs one value for each of {n_pairs} pairs, not shape {values.shape}.")
+    if pd.isna(values).any():
+        raise DataError(f"Row {np.argmax(pd.isna(values))} of y is missing.")
+    return values

@@ -1,0 +1,89 @@
+"""The first paper's experiment: every method on every preprocessing variant."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from pairsim.evaluation import classification_scores
+from pairsim.pairs import Pairs, labels_of, sentences_of
+from pairsim.paraphrase.svm import LinearSVM
+from pairsim.paraphrase.vectors import differences, lexical_overlap, with_column
+from pairsim.progress import parallel_map
+from pairsim.text import PairCounts, Tokens
+
+METHODS = ("Diss", "DissW", "DissLex", "DissWLex", "Lex")
+Split = tuple[np.ndarray, np.ndarray]
+
+
+class Variant(NamedTuple):
+    """The order of the n-grams, and the paper's three preprocessing switches."""
+
+    ngram: int
+    keep_punctuation: bool
+    keep_stopwords: bool
+    stem: bool
+
+
+VARIANTS = tuple(Variant(n, *on) for n in (1, 2) for on in product((True, False), repeat=3))
+SETTING = ["method", *Variant._fields]  # the columns that name a row of the grid
+
+
+def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
+    """What the SVM sees under one of `METHODS`."""
+    if method == "Lex":
+        return sparse.csr_matrix(lexical_overlap(counts)[:, None])
+    weighting = {"Diss": "binary", "DissW": "count"}[method.removesuffix("Lex")]
+    vectors = differences(counts, weighting)
+    return with_column(vectors, lexical_overlap(counts)) if method.endswith("Lex") else vectors
+
+
+def variant_counts(tokens: Tokens, variant: Variant, lowercase: bool = False) -> PairCounts:
+    stop_words = frozenset() if variant.keep_stopwords else tokens.stop_words()
+    kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
+    return kept.pair_counts(variant.ngram)
+
+
+def run_grid(
+    pairs: Pairs,
+    labels: ArrayLike,
+    splits: Iterable[Split],
+    variants: Sequence[Variant] = VARIANTS,
+    methods: Sequence[str] = METHODS,
+    C: float | str = "svmlight",
+    lowercase: bool = False,
+) -> pd.DataFrame:
+    """Score English pairs: a row for each method, variant, split (`fold`) and `part` of it.
+
+    Each matrix is built once for all splits. That leaks nothing: a pair's vector depends on that
+    pair alone, and a column that no training pair uses keeps the weight 0.
+    """
+    tokens = Tokens.of(sentences_of(pairs))
+    y = labels_of(labels, len(tokens.lengths) // 2)
+    jobs = [(variant, variant_counts(tokens, variant, lowercase)) for variant in variants]
+    score = partial(_score_variant, y=y, splits=list(splits), methods=methods, C=C)
+    return pd.DataFrame([row for rows in parallel_map(score, jobs, "Grid") for row in rows])
+
+
+def _score_variant(
+    job: tuple[Variant, PairCounts],
+    y: np.ndarray,
+    splits: list[Split],
+    methods: Sequence[str],
+    C: float | str,
+) -> list[dict[str, object]]:
+    variant, counts = job
+    rows = []
+    for method in methods:
+        vectors = method_vectors(counts, method)
+        for fold, (train, test) in enumerate(splits):
+            predicted = LinearSVM(C).fit(vectors[train], y[train]).predict(vectors)
+            for part, held in (("train", train), ("test", test)):
+                where = {"method": method, **variant._asdict(), "fold": fold, "part": part}
+                rows.append(where | classification_scores(y[held], predicted[held]))
+    return rows

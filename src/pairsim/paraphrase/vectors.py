@@ -1,0 +1,134 @@
+"""A pair as the n-grams that only one of its sentences has; the kernel is their dot product."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pairsim.errors import DataError
+from pairsim.pairs import Pairs, sentences_of
+from pairsim.text import PairCounts, Tokens
+
+LEX = "<Lex>"  # the name of the Lex column; no n-gram is spelt like this
+
+
+def lexical_overlap(counts: PairCounts) -> np.ndarray:
+    """`Lex`: shared n-gram types over mean length in n-grams; 0 where there are no n-grams."""
+    mean_length = np.asarray(counts.a.sum(axis=1) + counts.b.sum(axis=1)).ravel() / 2
+    return counts.shared.getnnz(axis=1) / np.maximum(mean_length, 0.5)
+
+
+def differences(counts: PairCounts, weighting: str) -> sparse.csr_matrix:
+    """The vectors of `Diss` ("binary") or of `DissW` ("count")."""
+    if weighting not in ("binary", "count"):
+        raise DataError(f"weighting must be 'binary' or 'count', not {weighting!r}.")
+    return counts.different.sign() if weighting == "binary" else counts.different
+
+
+def with_column(vectors: sparse.csr_matrix, column: np.ndarray) -> sparse.csr_matrix:
+    return sparse.hstack([vectors, sparse.csr_matrix(column[:, None])], format="csr")
+
+
+def _count(model: Any, X: Pairs, fit: bool) -> PairCounts:
+    """Count n-grams with a model's switches. Fitting settles its stop words."""
+    if not isinstance(model.ngram, int | np.integer) or model.ngram < 1:
+        raise DataError(f"ngram must be a whole number from 1 up, not {model.ngram!r}.")
+    tokens = Tokens.of(sentences_of(X), model.language)
+    if fit:
+        model.stop_words_ = frozenset() if model.keep_stopwords else tokens.stop_words()
+    check_is_fitted(model)
+    kept = tokens.preprocessed(
+        model.keep_punctuation, model.stop_words_, model.stem, model.lowercase
+    )
+    return kept.pair_counts(model.ngram)
+
+
+class DissimilarityVectorizer(TransformerMixin, BaseEstimator):
+    """Pairs to a sparse matrix with a column for each n-gram that differs in a training pair.
+
+    `weighting` is "binary" (`Diss`) or "count" (`DissW`). With `lex`, the last column is `Lex`,
+    computed on the same n-grams. `language` is an ISO code.
+    """
+
+    def __init__(
+        self,
+        ngram: int = 1,
+        weighting: str = "binary",
+        lex: bool = True,
+        keep_punctuation: bool = False,
+        keep_stopwords: bool = True,
+        stem: bool = True,
+        lowercase: bool = False,
+        language: str = "en",
+    ) -> None:
+        self.ngram = ngram
+        self.weighting = weighting
+        self.lex = lex
+        self.keep_punctuation = keep_punctuation
+        self.keep_stopwords = keep_stopwords
+        self.stem = stem
+        self.lowercase = lowercase
+        self.language = language
+
+    def fit(self, X: Pairs, y: object = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Pairs, y: object = None) -> sparse.csr_matrix:
+        counts = _count(self, X, fit=True)
+        names, seen = counts.names(), np.flatnonzero(counts.different.getnnz(axis=0))
+        self.vocabulary_ = {names[index]: column for column, index in enumerate(seen.tolist())}
+        return self._vectors(counts, names)
+
+    def transform(self, X: Pairs) -> sparse.csr_matrix:
+        counts = _count(self, X, fit=False)
+        return self._vectors(counts, counts.names())
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array([*self.vocabulary_, *[LEX] * self.lex], dtype=object)
+
+    def _vectors(self, counts: PairCounts, names: list[str]) -> sparse.csr_matrix:
+        found = differences(counts, self.weighting).tocoo()
+        columns = np.array([self.vocabulary_.get(name, -1) for name in names], np.int32)[found.col]
+        known = columns >= 0
+        vectors = sparse.csr_matrix(
+            (found.data[known], (found.row[known], columns[known])),
+            shape=(found.shape[0], len(self.vocabulary_)),
+        )
+        return with_column(vectors, lexical_overlap(counts)) if self.lex else vectors
+
+
+class LexicalOverlap(TransformerMixin, BaseEstimator):
+    """Pairs to the `Lex` column alone, with the switches of `DissimilarityVectorizer`."""
+
+    def __init__(
+        self,
+        ngram: int = 1,
+        keep_punctuation: bool = False,
+        keep_stopwords: bool = True,
+        stem: bool = True,
+        lowercase: bool = False,
+        language: str = "en",
+    ) -> None:
+        self.ngram = ngram
+        self.keep_punctuation = keep_punctuation
+        self.keep_stopwords = keep_stopwords
+        self.stem = stem
+        self.lowercase = lowercase
+        self.language = language
+
+    def fit(self, X: Pairs, y: object = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
+        return lexical_overlap(_count(self, X, fit=True))[:, None]
+
+    def transform(self, X: Pairs) -> np.ndarray:
+        return lexical_overlap(_count(self, X, fit=False))[:, None]
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return np.array([LEX], dtype=object)

@@ -1,0 +1,98 @@
+"""A notebook's link to the outside: the corpora it reads, and the tables and figures it saves."""
+
+import json
+import platform
+import textwrap
+import warnings
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pooch
+from IPython.display import Image, display
+from matplotlib.figure import Figure
+
+from pairsim.corpora.named import TITLES, choose_corpus, corpus_files, is_sample, load_corpus
+from pairsim.files import output_folder, replacing, write_text
+from pairsim.reporting.display import say
+from pairsim.reporting.plots import BLACK, RED, use_style
+from pairsim.reporting.results import DEFAULT_TOLERANCE, GET_REAL_DATA
+
+_PACKAGES = "gensim krippendorff nltk numpy pairsim pandas rapidfuzz regex scikit-learn scipy"
+
+
+class Report:
+    """Saves into `out_dir`, under names that start with `prefix` (the notebook's number).
+
+    Beside the tables goes `<prefix>_provenance.json`: checksums, versions and tolerances.
+    """
+
+    def __init__(self, prefix: str, out_dir: str | Path | None = None, data: str = "auto") -> None:
+        self.prefix, self.folder, self.data = prefix, output_folder(out_dir), data
+        self._provenance: dict[str, Any] = {
+            "corpora": {},
+            "tolerances": {},
+            "python": platform.python_version(),
+            "packages": {package: version(package) for package in _PACKAGES.split()},
+        }
+        use_style()
+
+    def load(self, name: str) -> tuple[str, Any]:
+        """The name and the content of the corpus that serves for `name`; says if it is a sample."""
+        corpus = choose_corpus(name, self.data)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            content = load_corpus(corpus)
+        for warning in caught:
+            say(f"> **Warning.** {warning.message}")
+        if is_sample(corpus):
+            why = "`data` is set to `sample`" if self.data == "sample" else "it could not be had"
+            say(
+                f"> **Sample data.** `{corpus}` ({TITLES[corpus]}) replaces `{name}` here, because "
+                f"{why}. Its results show the method and say nothing about the papers. "
+                + GET_REAL_DATA
+            )
+        files = {path.name: pooch.file_hash(str(path)) for path in corpus_files(corpus)}
+        self._provenance["corpora"][corpus] = files
+        return corpus, content
+
+    def table(
+        self,
+        table: pd.DataFrame,
+        name: str,
+        corpus: str | None,
+        tolerance: float = DEFAULT_TOLERANCE,
+    ) -> None:
+        """Save a tidy table, with a named index as columns. None: it has its own `corpus` column.
+
+        `tolerance` is how far its numbers may move on another machine; see `results.matches`.
+        """
+        rows = table.reset_index(drop=not any(table.index.names))
+        rows = rows if corpus is None else rows.assign(corpus=corpus)
+        decimals = rows.select_dtypes("float").columns
+        rows[decimals] = rows[decimals].round(4) + 0.0  # adding zero turns -0.0 into 0.0
+        file = name if name.endswith(".csv") else f"{self.prefix}_{name}.csv"
+        write_text(self.folder / "results" / file, rows.to_csv(index=False, lineterminator="\n"))
+        self._provenance["tolerances"][file] = tolerance
+        write_text(
+            self.folder / "results" / f"{self.prefix}_provenance.json",
+            json.dumps(self._provenance, indent=1) + "\n",
+        )
+
+    def figure(self, figure: Figure, name: str, title: str, *corpora: str) -> None:
+        """Give a figure its title (the finding) and the names of its corpora; save and show it."""
+        width = figure.get_figwidth()
+        figure.suptitle(textwrap.fill(title, int(width * 9.5)))
+        names = [f"{c} ({TITLES[c]})" if c in TITLES else c for c in dict.fromkeys(corpora)]
+        note = "Data: " + "; ".join(names)
+        if sample := any(map(is_sample, corpora)):
+            note = f"SAMPLE, not a result. {note}. For the real corpora: pairsim fetch"
+        note = textwrap.fill(note, int(width * 16))
+        figure.text(0.01, -0.01, note, va="top", size=8, color=RED if sample else BLACK)
+        path = self.folder / "figures" / f"{self.prefix}_{name}.png"
+        with replacing(path) as scratch:
+            figure.savefig(scratch, bbox_inches="tight", metadata={"Software": None})
+        plt.close(figure)
+        display(Image(path.read_bytes(), alt=title))

@@ -1,0 +1,92 @@
+"""Result files: finding them, and comparing a run's with the committed ones."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pairsim.files import RESULTS
+
+DEFAULT_TOLERANCE = 0.01
+RELATIVE_TOLERANCE = 0.004  # 0.3 points of a 75% accuracy: five of MSRP's 1,725 test pairs
+GET_REAL_DATA = "For the real corpora, run `pairsim fetch` online, or set `PAIRSIM_DATA`."
+
+
+def read_provenance(folder: Path, prefix: str) -> dict[str, Any] | None:
+    """What a notebook recorded in a results folder, or None if it left nothing there."""
+    path = folder / f"{prefix}_provenance.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else None
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], encoding="utf-8")
+
+
+def results_folder(out_dir: Path, prefix: str) -> Path:
+    """Where a notebook's results are: in `out_dir` if it ran there, or else the committed ones."""
+    return out_dir / "results" if read_provenance(out_dir / "results", prefix) else RESULTS
+
+
+def matches(new: pd.Series, old: pd.Series, tolerance: float) -> np.ndarray:
+    """Within `tolerance` or, unless they are counts, within `RELATIVE_TOLERANCE` of the old."""
+    relative = 0 if pd.api.types.is_integer_dtype(old) else RELATIVE_TOLERANCE
+    a, b = (pd.to_numeric(side, errors="coerce").to_numpy(float) for side in (new, old))
+    close = np.abs(a - b) <= np.maximum(tolerance, relative * np.abs(b)) + 1e-9
+    return close | (new.isna().to_numpy() & old.isna().to_numpy())
+
+
+@dataclass
+class Comparison:
+    matched: int = 0
+    compared: int = 0
+    differences: list[str] = field(default_factory=list)
+
+
+def compare(folder: Path, prefixes: list[str], committed: Path = RESULTS) -> Comparison:
+    """Compare the results of some notebooks with those committed for the same corpus."""
+    outcome = Comparison()
+    for prefix in prefixes:
+        ours, theirs = read_provenance(folder, prefix), read_provenance(committed, prefix)
+        if theirs is None:
+            outcome.differences += [f"{prefix}: no results are committed"] * (ours is not None)
+            continue
+        ours = ours or {"tolerances": {}, "corpora": theirs["corpora"]}
+        same_corpora = ours["corpora"].keys() == theirs["corpora"].keys()
+        for file in sorted({*ours["tolerances"], *theirs["tolerances"]}):
+            if file in ours["tolerances"] and file in theirs["tolerances"]:
+                new, old = read_table(folder / file), read_table(committed / file)
+                _compare_tables(outcome, file, new, old, theirs["tolerances"][file])
+            elif same_corpora:
+                side = "committed" if file in theirs["tolerances"] else "new"
+                outcome.differences.append(f"{file}: only among the {side} results")
+    return outcome
+
+
+def _compare_tables(
+    outcome: Comparison, file: str, new: pd.DataFrame, old: pd.DataFrame, tolerance: float
+) -> None:
+    shared = set(new["corpus"]) & set(old["corpus"])
+    numbers = list(old.select_dtypes("number").columns)
+    if shared and list(new.columns) != list(old.columns):
+        outcome.differences.append(f"{file}: the columns differ")
+        return
+    for corpus in sorted(shared):
+        ours, theirs = (rows[rows["corpus"] == corpus] for rows in (new, old))
+        if len(ours) != len(theirs):
+            outcome.differences.append(f"{file}: {len(ours)} {corpus} rows, not {len(theirs)}")
+            continue
+        for column in old:
+            if column in numbers:
+                same = matches(ours[column], theirs[column], tolerance)
+                outcome.matched += int(np.sum(same & theirs[column].notna()))
+                outcome.compared += int(np.sum(~same | theirs[column].notna()))
+            else:
+                same = ours[column].fillna("").to_numpy() == theirs[column].fillna("").to_numpy()
+            outcome.differences += [
+                f"{file}, line {ours.index[row] + 2}: {column} is {ours[column].iloc[row]}, "
+                f"committed {theirs[column].iloc[row]}"
+                for row in np.flatnonzero(~same)
+            ]

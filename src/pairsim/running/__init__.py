@@ -1,0 +1,1 @@
+"""The command line: running notebooks, and the folders and pages that come of it."""

@@ -1,0 +1,106 @@
+"""Run one notebook through papermill, on this interpreter, with checked parameters."""
+
+import ast
+import logging
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+
+from pairsim.errors import RunError
+from pairsim.files import write_text
+
+_KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+
+
+class ThisInterpreter(AsyncKernelManager):
+    """Starts the running Python, whichever kernels Jupyter has registered, or none."""
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        return KernelSpec(
+            argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+            + ["--IPKernelApp.log_level=ERROR", "--HistoryManager.enabled=False"],
+            language="python",
+            env={"TQDM_DISABLE": "1", "MPLBACKEND": "module://matplotlib_inline.backend_inline"},
+        )
+
+
+class NotebookError(RunError):
+    """A cell raised an error, whose class is named `kind` and whose message is `reason`."""
+
+    def __init__(self, notebook: str, cell: int, kind: str, reason: str) -> None:
+        super().__init__(f"{notebook} failed in code cell {cell}: {kind}: {reason}")
+        self.kind, self.reason = kind, reason
+
+
+def parameters_of(path: Path) -> dict[str, Any]:
+    """The names and default values in a notebook's `parameters` cell."""
+    cells = nbformat.read(path, as_version=4).cells
+    source = "\n".join(c.source for c in cells if "parameters" in c.metadata.get("tags", []))
+    return {
+        ast.unparse(line.targets[0]): ast.literal_eval(line.value)
+        for line in ast.parse(source).body
+        if isinstance(line, ast.Assign)
+    }
+
+
+def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: str = "") -> None:
+    """Run `source` and save it as `target`, without timestamps; after an error, as far as it got.
+
+    The kernel starts in the current folder, so relative paths mean what the caller meant.
+    """
+    if unknown := parameters.keys() - parameters_of(source).keys():
+        raise RunError(f"{source.name} has no parameter {', '.join(sorted(unknown))}.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    bar = {"desc": label or source.stem, "leave": False, "disable": None}
+    try:
+        notebook = papermill.execute_notebook(
+            source,
+            target,
+            parameters=dict(parameters),
+            kernel_name=_KERNEL["name"],
+            kernel_manager_class=ThisInterpreter,
+            progress_bar=bar,
+            request_save_on_cell_execute=False,
+        )
+    except papermill.PapermillExecutionError as error:
+        raise NotebookError(source.name, error.exec_count, error.ename, error.evalue) from error
+    except DeadKernelError as error:
+        cells = [c for c in nbformat.read(target, as_version=4).cells if c.cell_type == "code"]
+        reached = max((cell.execution_count or 0 for cell in cells), default=0)
+        raise NotebookError(source.name, reached, "the kernel died", "out of memory?") from error
+    # papermill swallows Ctrl-C and returns the half-run notebook as if it were whole.
+    if any(cell.metadata.papermill.status != "completed" for cell in notebook.cells):
+        raise KeyboardInterrupt
+    notebook.metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    for cell in notebook.cells:
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+    save(notebook, target)
+
+
+def save(notebook: nbformat.NotebookNode, path: Path) -> None:
+    write_text(path, nbformat.writes(nbformat.from_dict(notebook)) + "\n")
+
+
+def drop_injected_parameters(path: Path) -> None:
+    """Remove the cell that papermill adds, which holds local paths, and number the rest anew."""
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if "injected-parameters" not in cell.metadata.get("tags", [])
+    ]
+    for number, cell in enumerate((c for c in notebook.cells if c.cell_type == "code"), 1):
+        cell.execution_count = number
+        for output in cell.outputs:
+            if "execution_count" in output:
+                output.execution_count = number
+    save(notebook, path)

@@ -1,0 +1,1 @@
+"""Cardon and Grabar (2020): annotator agreement, similarity features and regression."""

@@ -1,0 +1,97 @@
+"""The second paper's ten groups of features, on lower-cased words without punctuation."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pairsim.embeddings import VectorSource, vector_table, word_vectors
+from pairsim.pairs import Pairs, sentences_of
+from pairsim.progress import progress
+from pairsim.similarity.alignment import cwasa, ratio, wavg
+from pairsim.text import Tokens
+
+GROUPS = {
+    "1 shared content words": ["shared_content_words"],
+    "2 word inclusion": ["share_of_a_in_b", "share_of_b_in_a"],
+    "3 length difference": ["length_difference"],
+    "4 word length difference": ["word_length_difference"],
+    "5 character n-grams": ["shared_character_bigrams", "shared_character_trigrams"],
+    "6 word set similarity": ["cosine", "dice", "jaccard"],
+    "7 character edit distance": ["character_edit_distance"],
+    "8 word edit distance": ["word_edit_distance"],
+    "9 WAVG": ["wavg"],
+    "10 CWASA": ["cwasa"],
+}
+COLUMNS = [column for columns in GROUPS.values() for column in columns]
+_CHUNK = 10_000  # pairs at a time, which bounds the memory of the character n-grams
+
+
+class SimilarityFeatures(TransformerMixin, BaseEstimator):
+    """Pairs to the 14 columns of the ten feature groups.
+
+    `vectors` is gensim `KeyedVectors`, or the path of a vector file or of a text to train on.
+    With None, word2vec is trained on the sentences given to `fit`.
+    """
+
+    def __init__(
+        self, language: str = "fr", vectors: VectorSource = None, random_state: int | None = 0
+    ) -> None:
+        self.language = language
+        self.vectors = vectors
+        self.random_state = random_state
+
+    def fit(self, X: Pairs, y: object = None) -> Self:
+        sentences = sentences_of(X)
+        self.stop_words_ = Tokens.of(sentences, self.language).stop_words()
+        self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)
+        return self
+
+    def transform(self, X: Pairs) -> np.ndarray:
+        check_is_fitted(self)
+        sentences = sentences_of(X)
+        first, second = _halves(sentences)
+        chunks = [slice(start, start + _CHUNK) for start in range(0, len(first), _CHUNK)]
+        return np.vstack(
+            [self._features([*first[at], *second[at]]) for at in progress(chunks, "Features")]
+        )
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return np.array(COLUMNS, dtype=object)
+
+    def _features(self, sentences: list[str]) -> np.ndarray:
+        tokens = Tokens.of(sentences, self.language).preprocessed(lowercase=True)
+        words, characters = tokens.pair_counts(), tokens.characters()
+        types_a, types_b, shared = (m.getnnz(axis=1) for m in (words.a, words.b, words.shared))
+        is_content = np.array([word not in self.stop_words_ for word in tokens.vocabulary])
+        letters = characters.lengths - np.maximum(tokens.lengths - 1, 0)
+        table = vector_table(self.vectors_, tokens.vocabulary)
+        columns = {
+            "shared_content_words": words.shared @ is_content,
+            "share_of_a_in_b": ratio(shared, types_a),
+            "share_of_b_in_a": ratio(shared, types_b),
+            "length_difference": np.subtract(*np.split(tokens.lengths, 2)),
+            "word_length_difference": np.subtract(*np.split(ratio(letters, tokens.lengths), 2)),
+            "shared_character_bigrams": characters.pair_counts(2).shared.getnnz(axis=1),
+            "shared_character_trigrams": characters.pair_counts(3).shared.getnnz(axis=1),
+            "cosine": ratio(shared, np.sqrt(types_a * types_b.astype(float))),
+            "dice": ratio(2 * shared, types_a + types_b),
+            "jaccard": ratio(shared, types_a + types_b - shared),
+            "character_edit_distance": _edit_distances(tokens.texts()),
+            "word_edit_distance": _edit_distances(tokens.lists()),
+            "wavg": wavg(words, table),
+            "cwasa": cwasa(words, table),
+        }
+        return np.column_stack([columns[name] for name in COLUMNS])
+
+
+def _halves(items: Sequence) -> tuple[Sequence, Sequence]:
+    return items[: len(items) // 2], items[len(items) // 2 :]
+
+
+def _edit_distances(sentences: Sequence[Sequence[str]]) -> np.ndarray:
+    return cpdist(*_halves(sentences), scorer=Levenshtein.distance)

@@ -1,0 +1,74 @@
+"""The second paper's experiment: a random forest on the ten feature groups."""
+
+from functools import partial
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import ShuffleSplit
+from sklearn.utils.validation import check_is_fitted
+
+from pairsim.embeddings import VectorSource
+from pairsim.errors import DataError
+from pairsim.evaluation import pearson
+from pairsim.pairs import Pairs, scores_of
+from pairsim.progress import parallel_map
+from pairsim.similarity.features import SimilarityFeatures
+
+
+def forest(random_state: int | None = 0) -> RandomForestRegressor:
+    """scikit-learn's defaults, as the paper gives no settings; it repeats only on one core."""
+    return RandomForestRegressor(n_jobs=1, random_state=random_state)
+
+
+class SimilarityForest(RegressorMixin, BaseEstimator):
+    """Similarity regressor: `SimilarityFeatures`, with the same options, then a random forest."""
+
+    def __init__(
+        self, language: str = "fr", vectors: VectorSource = None, random_state: int | None = 0
+    ) -> None:
+        self.language = language
+        self.vectors = vectors
+        self.random_state = random_state
+
+    def fit(self, X: Pairs, y: ArrayLike) -> Self:
+        features = SimilarityFeatures(self.language, self.vectors, self.random_state)
+        table = features.fit_transform(X)
+        self.forest_ = forest(self.random_state).fit(table, scores_of(y, len(table)))
+        self.features_ = features
+        return self
+
+    def predict(self, X: Pairs) -> np.ndarray:
+        check_is_fitted(self)
+        return self.forest_.predict(self.features_.transform(X))
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        check_is_fitted(self)
+        return self.features_.get_feature_names_out()
+
+
+def repeated_splits(features: ArrayLike, targets: pd.DataFrame, runs: int = 20) -> pd.DataFrame:
+    """Table 3: Pearson's r for each target (column) on each of `runs` random 90/10 splits (row).
+
+    A target is learnt and scored on the items that have it. r is NaN where it is undefined.
+    """
+    for name, count in targets.count().items():
+        if count < 2:
+            raise DataError(f"{name} has {count} scores, too few to train and test on.")
+    jobs = []
+    for name in targets:
+        rated = np.flatnonzero(targets[name].notna())
+        splits = ShuffleSplit(runs, test_size=0.1, random_state=0).split(rated)
+        jobs += [(targets[name].to_numpy(float), rated[a], rated[b]) for a, b in splits]
+    r = parallel_map(partial(_split_r, features=np.asarray(features)), jobs, "Forests")
+    return pd.DataFrame(np.reshape(r, (-1, runs)).T, columns=targets.columns).rename_axis("run")
+
+
+def _split_r(job: tuple[np.ndarray, np.ndarray, np.ndarray], features: np.ndarray) -> float:
+    target, train, test = job
+    return pearson(
+        target[test], forest().fit(features[train], target[train]).predict(features[test])
+    )

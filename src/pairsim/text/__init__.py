@@ -1,0 +1,17 @@
+"""From sentences to tokens and n-gram counts: the only place that knows a language."""
+
+from pairsim.text.languages import can_stem, is_word, language_code, negations, stemmer, tokenise
+from pairsim.text.tokens import PairCounts, Tokens, ngrams, preprocess
+
+__all__ = [
+    "PairCounts",
+    "Tokens",
+    "can_stem",
+    "is_word",
+    "language_code",
+    "negations",
+    "ngrams",
+    "preprocess",
+    "stemmer",
+    "tokenise",
+]

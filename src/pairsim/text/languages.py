@@ -1,0 +1,116 @@
+"""What depends on the language: token patterns, stop words, negations and stemmers."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import regex
+
+from pairsim.errors import DataError
+
+_CLITIC = r"'(?:s|re|ve|ll|d|m)\b"
+_INITIALS = r"(?:\p{L}\.){2,}"
+_JOINT = r"[-&]|(?<=\d)[.,:/](?=\d)"  # keeps well-known, AT&T and 1,498.5 whole
+_MARK = r"\.\.\.|--|[^\s\p{C}]"
+_ELISION = r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'"
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # written without spaces: one token each
+_PATTERNS = {
+    # The Penn Treebank's conventions: "doesn't" is does + n't, "firm's" is firm + 's.
+    "en": rf"{_INITIALS}|\w+(?=n't\b)|n't\b|{_CLITIC}|\w+(?:(?:{_JOINT}|(?!{_CLITIC})')\w+)*",
+    "fr": rf"{_INITIALS}|{_ELISION}|\w+(?:(?:{_JOINT}|')\w+)*",
+    "other": rf"{_INITIALS}|{_IDEOGRAPH}|[\w--{_IDEOGRAPH}]+(?:(?:{_JOINT})\w+)*",
+}
+
+STOP_WORDS = {
+    "en": """a an the this that these those some any each every all both such other another
+        i me my we us our you your he him his she her it its they them their who whom whose which
+        what be am is are was were been being have has had having do does did will would shall
+        should can could may might must 's 're 've 'll 'd 'm n't not no nor and or but if as than
+        so because while when where how then there here also too very of in on at to from by for
+        with without about into onto over under between through during before after against up
+        down out off""",
+    "fr": """le la les l' un une des du de d' au aux ce c' cet cette ces ceci cela ça mon ma mes
+        ton ta tes son sa ses notre nos votre vos leur leurs je j' me m' moi tu te t' toi il elle
+        on nous vous ils elles se s' lui eux y en qui que qu' quoi dont où et ou mais donc ni car
+        si comme quand lorsque lorsqu' ne n' pas à dans par pour sur sous avec sans chez vers
+        entre être suis es est sommes êtes sont était étaient été sera seront soit avoir ai as a
+        avons avez ont avait avaient eu aussi très""",
+}
+_NEGATIONS = {
+    "en": "not n't no never none nor neither nobody nothing cannot without",
+    "fr": "ne n' pas non jamais aucun aucune rien ni sans",
+}
+_SNOWBALL = {
+    "ar": "arabic",
+    "da": "danish",
+    "de": "german",
+    "es": "spanish",
+    "fi": "finnish",
+    "fr": "french",
+    "hu": "hungarian",
+    "it": "italian",
+    "nb": "norwegian",
+    "nl": "dutch",
+    "nn": "norwegian",
+    "no": "norwegian",
+    "pt": "portuguese",
+    "ro": "romanian",
+    "ru": "russian",
+    "sv": "swedish",
+}
+
+
+@cache
+def language_code(language: str) -> str:
+    """The bare ISO 639 code: 'fr' for 'FR' or 'fr-CA'."""
+    match = regex.fullmatch(r"([a-z]{2,3})([-_]\w+)*", str(language).lower())
+    if not match:
+        raise DataError(f"The language must be an ISO code such as en or fr, not {language!r}.")
+    return match[1]
+
+
+@cache
+def _pattern(language: str) -> regex.Pattern[str]:
+    words = _PATTERNS.get(language_code(language), _PATTERNS["other"])
+    return regex.compile(f"{words}|{_MARK}", regex.IGNORECASE | regex.VERSION1)
+
+
+def tokenise(sentence: str, language: str = "en") -> list[str]:
+    """Words and punctuation marks, with one spelling for apostrophes and for accents."""
+    sentence = unicodedata.normalize("NFC", sentence).replace("’", "'").replace("ʼ", "'")
+    return _pattern(language).findall(sentence)
+
+
+def is_word(token: str) -> bool:
+    """Whether a token has a letter or a digit; anything else is punctuation."""
+    return any(map(str.isalnum, token))
+
+
+def negations(language: str) -> frozenset[str]:
+    """Lower-case words that negate; none for a language without a list."""
+    return frozenset(_NEGATIONS.get(language_code(language), "").split())
+
+
+def can_stem(language: str) -> bool:
+    return language_code(language) in {"en", *_SNOWBALL}
+
+
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """A function from word to stem that keeps a capital; the identity if NLTK has no stemmer."""
+    if not can_stem(language):
+        return str
+    from nltk.stem import PorterStemmer, SnowballStemmer  # slow to import
+
+    code = language_code(language)
+    porter = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)
+    snowball = SnowballStemmer(_SNOWBALL[code]) if code in _SNOWBALL else None
+
+    @lru_cache(maxsize=2**18)
+    def stem(word: str) -> str:
+        if snowball is None:
+            return porter.stem(word, to_lowercase=False) or word
+        stemmed = snowball.stem(word) or word
+        return stemmed.capitalize() if word[0].isupper() else stemmed
+
+    return stem
