@@ -11,6 +11,7 @@ from pairsim.errors import DataError
 from pairsim.files import SAMPLE
 
 MODES = ("auto", "real", "sample")
+OPEN_CORPORA = ("msrp", "sts-news-sr", "stsb-fr", "paws")  # those behind the committed results
 DEFT_FILES = ("t1-train.xml", "t1-test.xml")
 TITLES = {
     "msrp": "MSR Paraphrase Corpus",
@@ -77,7 +78,7 @@ def corpus_files(name: str) -> list[Path]:
 
 
 def choose_corpus(name: str, data: str = "auto", download: bool = True) -> str:
-    """The corpus to use for `name`: itself, its second source or, unless `data` is "real", the sample."""
+    """What serves for `name`: itself, its second source or, if `data` allows, the sample."""
     if data not in MODES:
         raise DataError(f"data must be one of {', '.join(MODES)}, not {data!r}.")
     if name not in STAND_INS:

@@ -12,6 +12,7 @@ from pairsim.files import RESULTS
 
 DEFAULT_TOLERANCE = 0.01
 RELATIVE_TOLERANCE = 0.004  # 0.3 points of a 75% accuracy: five of MSRP's 1,725 test pairs
+_LABELS = {"fold", "ngram", "published", "run"}  # numeric, but not results of ours
 GET_REAL_DATA = "For the real corpora, run `pairsim fetch` online, or set `PAIRSIM_DATA`."
 
 
@@ -19,6 +20,17 @@ def read_provenance(folder: Path, prefix: str) -> dict[str, Any] | None:
     """What a notebook recorded in a results folder, or None if it left nothing there."""
     path = folder / f"{prefix}_provenance.json"
     return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else None
+
+
+def prefixes_among(files: list[Path]) -> list[str]:
+    """The notebooks whose provenance is among these files."""
+    ending = "_provenance.json"
+    return [file.name.removesuffix(ending) for file in files if file.name.endswith(ending)]
+
+
+def corpora_used(folder: Path, prefixes: list[str]) -> set[str]:
+    records = (read_provenance(folder, prefix) for prefix in prefixes)
+    return {corpus for record in records if record for corpus in record["corpora"]}
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -50,10 +62,9 @@ def compare(folder: Path, prefixes: list[str], committed: Path = RESULTS) -> Com
     outcome = Comparison()
     for prefix in prefixes:
         ours, theirs = read_provenance(folder, prefix), read_provenance(committed, prefix)
-        if theirs is None:
-            outcome.differences += [f"{prefix}: no results are committed"] * (ours is not None)
+        if ours is None or theirs is None:
+            outcome.differences.append(f"{prefix}: no {'committed' if ours else 'new'} results")
             continue
-        ours = ours or {"tolerances": {}, "corpora": theirs["corpora"]}
         same_corpora = ours["corpora"].keys() == theirs["corpora"].keys()
         for file in sorted({*ours["tolerances"], *theirs["tolerances"]}):
             if file in ours["tolerances"] and file in theirs["tolerances"]:
@@ -69,7 +80,7 @@ def _compare_tables(
     outcome: Comparison, file: str, new: pd.DataFrame, old: pd.DataFrame, tolerance: float
 ) -> None:
     shared = set(new["corpus"]) & set(old["corpus"])
-    numbers = list(old.select_dtypes("number").columns)
+    numbers = set(old.select_dtypes("number").columns) - _LABELS
     if shared and list(new.columns) != list(old.columns):
         outcome.differences.append(f"{file}: the columns differ")
         return

@@ -1,0 +1,5 @@
+import sys
+
+from pairsim.running.cli import main
+
+sys.exit(main())

@@ -1,0 +1,111 @@
+"""The papers' figures, ours beside them, and the verdict on each table."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pairsim.corpora.named import is_sample
+from pairsim.files import PUBLISHED
+from pairsim.reporting.results import read_table
+
+KERNELS, FRENCH = "Lintean and Rus 2011", "Cardon and Grabar 2020"
+OWN_CORPORA = {KERNELS: {"msrp", "msrp-tokenised"}, FRENCH: {"deft2020"}}
+COLUMNS = ["paper", "table", "row", "metric", "published", "reproduced", "corpus"]
+NO_VERDICT = "no verdict on the sample"
+
+
+class Margin(NamedTuple):
+    size: float
+    reason: str
+
+
+# How far a figure may lie from the published one and still count as reproduced.
+MARGINS = {
+    "accuracy": Margin(0.6, "another tokeniser, and other folds"),
+    "precision": Margin(2, "the same; a small shift of the threshold moves it more"),
+    "recall": Margin(2, "the same"),
+    "alpha": Margin(0.01, "printed with two decimals"),
+    "r between annotators": Margin(0.01, "printed with two decimals"),
+    "r": Margin(0.03, "other random splits, and other word vectors"),
+    "pairs": Margin(0, "a count"),
+    "paraphrases": Margin(0, "a count"),
+}
+
+
+def published(name: str) -> pd.DataFrame:
+    """A table of `data/published`."""
+    return read_table(PUBLISHED / f"{name}.csv")
+
+
+def by_setting(rows: pd.DataFrame) -> pd.DataFrame:
+    """Index rows of the first paper's tables, or of the grid, by the name of their setting."""
+    names = (
+        rows["method"]
+        + rows["ngram"].map({1: ", unigrams", 2: ", bigrams"})
+        + rows["keep_punctuation"].map({True: ", punctuation", False: ", no punctuation"})
+        + rows["stem"].map({True: ", stemmed", False: ", unstemmed"})
+    )
+    if "keep_stopwords" in rows:
+        names += rows["keep_stopwords"].map({True: "", False: ", no stop words"})
+    switches = ["method", "ngram", "keep_punctuation", "keep_stopwords", "stem"]
+    return rows.drop(columns=switches, errors="ignore").set_axis(pd.Index(names, name="row"))
+
+
+def side_by_side(theirs: pd.DataFrame, ours: pd.DataFrame, corpus: str) -> pd.DataFrame:
+    """The published rows, with a column of the paper's and one of ours for each metric."""
+    us = "sample" if is_sample(corpus) else "ours"
+    columns = {
+        (metric.replace("_", " ").replace("f1", "F1"), side): table.loc[theirs.index, metric]
+        for metric in ours
+        for side, table in (("paper", theirs), (us, ours))
+        if metric in table
+    }
+    return pd.DataFrame(columns).rename_axis(None)
+
+
+def replication(
+    paper: str,
+    table: str,
+    theirs: pd.DataFrame,
+    ours: pd.DataFrame,
+    corpus: str,
+    complete: bool = True,
+) -> pd.DataFrame:
+    """A row for each published cell, in `COLUMNS`, with the table's `verdict`.
+
+    Ours counts as `reproduced` only on the paper's own corpus, and the verdict is "partial" if
+    that corpus is not `complete`.
+    """
+    rows = theirs.rename_axis(index="row", columns="metric").stack().reset_index(name="published")
+    own = corpus in OWN_CORPORA[paper]
+    found = ours.loc[theirs.index, theirs.columns].to_numpy(float).ravel() if own else np.nan
+    rows = rows.assign(paper=paper, table=table, reproduced=found, corpus=corpus)[COLUMNS]
+    if is_sample(corpus):
+        verdict = NO_VERDICT
+    elif not own:
+        verdict = "method run on a stand-in corpus"
+    elif not complete:
+        verdict = "partial"
+    else:
+        verdict = "reproduced" if within_margin(rows).all() else "not reproduced in every cell"
+    return rows.astype({"published": float}).assign(verdict=verdict)
+
+
+def within_margin(rows: pd.DataFrame) -> pd.Series:
+    metrics = rows["metric"].str.replace("^(train|test)_", "", regex=True)
+    margins = metrics.map(lambda metric: MARGINS[metric].size)
+    return (rows["reproduced"] - rows["published"]).abs() <= margins + 1e-9
+
+
+def describe(rows: pd.DataFrame) -> str:
+    """One table's verdict with its evidence, as a sentence of Markdown."""
+    table, verdict = rows["table"].iloc[0], rows["verdict"].iloc[0]
+    if rows["reproduced"].isna().all():
+        return f"**{table}: {verdict}.** No published number was checked."
+    gaps = (rows["reproduced"] - rows["published"]).abs()
+    sizes = f"; the mean gap is {gaps.mean():.2f} and the largest {gaps.max():.2f}"
+    return (
+        f"**{table}: {verdict}.** {within_margin(rows).sum()} of {len(rows)} figures are within "
+        f"their margin{sizes if gaps.any() else ', and equal to the paper’s'}."
+    )
