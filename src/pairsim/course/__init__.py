@@ -1,0 +1,5 @@
+"""What the course's notebooks need: the checks that students run, and the playground."""
+
+from pairsim.course.checking import check
+
+__all__ = ["check"]

@@ -1,0 +1,49 @@
+"""Try a student's function on an exercise's cases, and say what is wrong but not what is right."""
+
+import traceback
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from pairsim.course.exercises import EXERCISES
+from pairsim.errors import DataError
+
+
+class NotYet(AssertionError):
+    """An answer is missing or wrong."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()  # Jupyter shows this, and not the check's own code
+
+
+def check(exercise: str, answer: Callable[..., Any]) -> None:
+    """Say that `answer` passes an exercise such as "1.2", or raise `NotYet` at its first fault."""
+    if exercise not in EXERCISES:
+        raise DataError(f"{exercise!r} has no check; these have: {', '.join(EXERCISES)}.")
+    for hint, arguments, judge in EXERCISES[exercise]():
+        try:
+            result = answer(*deepcopy(arguments))
+        except NotImplementedError:
+            raise NotYet(f"Exercise {exercise} is not answered yet.") from None
+        except Exception as error:
+            line = traceback.extract_tb(error.__traceback__)[-1].line
+            fault = f"raised {type(error).__name__}: {error}\nin the line: {line}"
+        else:
+            try:
+                complaint = "is `return` missing?" if result is None else judge(result)
+            except (TypeError, ValueError, AttributeError, IndexError):
+                complaint = "that is not the kind of value that the docstring asks for."
+            if not complaint:
+                continue
+            fault = f"returned {_brief(result)}: {complaint}"
+        call = f"{getattr(answer, '__name__', 'answer')}({', '.join(map(_brief, arguments))})"
+        raise NotYet(f"Exercise {exercise}, not yet.\n{call}\n{fault}\nHint: {hint}")
+    print(f"Exercise {exercise} passed.")
+
+
+def _brief(value: Any) -> str:
+    with np.printoptions(precision=3, threshold=40, legacy="1.25"):
+        text = getattr(value, "__name__", None) or repr(value)
+    return text if len(text) <= 300 else text[:300] + " ..."
