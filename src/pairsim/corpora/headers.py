@@ -33,12 +33,13 @@ NAMES = {
     ],
     "vote": ["vote|majority(vote)?|(vote)?majoritaire|majorite"],
 }
-ANNOTATOR = re.compile(rf"(a|r|ann|{_PERSON}|score|rating|note|label)\d+|{_PERSON}[a-z]")
+_ANNOTATOR = re.compile(rf"(a|r|ann|{_PERSON}|score|rating|note|label)\d+|{_PERSON}[a-r]")
 _SUMMARY = re.compile(
     "means?|avg|average|moy|moyen(ne)?s?|mediane?|mode|votes?|majorit(y|e|aire)|consensus|gold"
     "|final|adjudicated|sum|somme|totals?|totaux|sd|std|stdev|variance|ecart|count|agreement"
+    "|min|minimum|maximum|range|spread|diff|difference"
 )
-_KNOWN = re.compile("|".join([ANNOTATOR.pattern, *(p for ps in NAMES.values() for p in ps)]))
+_KNOWN = re.compile("|".join([_ANNOTATOR.pattern, *(p for ps in NAMES.values() for p in ps)]))
 _MOST_TITLE_ROWS = 30
 
 
@@ -51,6 +52,10 @@ def _words(name: str) -> list[str]:
 def key_of(name: str) -> str:
     """A name without case, accents, spaces and punctuation."""
     return "".join(_words(name))
+
+
+def names_an_annotator(name: str) -> bool:
+    return bool(_ANNOTATOR.fullmatch(key_of(name)))
 
 
 def names_a_summary(name: str) -> bool:
@@ -92,6 +97,8 @@ def find_header(path: Path, rows: Rows, flagged: Collection[str]) -> int | None:
     body = [cells for _, cells in rows[top + 1 : top + 200]]
     below = [[row[n] for row in body if n < len(row)] for n in range(len(head[top]))]
     over_values = [name for name, c in zip(head[top], below, strict=True) if holds_values(c)]
+    if sum(cell.count(" ") > 3 for cell in head[top]) > 1:
+        return None  # two sentences: a row of data, perhaps with a mistyped score
     if _has_value(head[top]):
         if known[top] and value(head[top][0]) is None and not holds_sentences(head[top][:1]):
             return top  # such as "item, 1, 2, 3"

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from pairsim.corpora.decoding import check_limit
 from pairsim.corpora.roles import assign_roles, check_annotators
-from pairsim.corpora.table import Options, Table, lines_in_words, read_table
+from pairsim.corpora.table import DEFT, Options, Table, lines_in_words, read_table
 from pairsim.corpora.values import MISSING, YES_NO, number, value
 from pairsim.errors import DataError
 
@@ -49,6 +50,9 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
     table = assign_roles(read_table(path, Options(**options)))
     ratings = ratings_of(table)
     _warn(table)
+    unscored = np.compress(ratings.scores.isna().all(axis=1), ratings.lines).tolist()
+    if unscored and not table.form.startswith(DEFT):  # whose test pairs may have no scores
+        warnings.warn(f"{table.path.name}: no scores on {lines_in_words(unscored)}.", stacklevel=2)
     return ratings
 
 
@@ -176,15 +180,22 @@ def _wide(table: Table) -> pd.DataFrame:
     return pd.DataFrame(scores, columns=names)
 
 
+def item_numbers(table: Table) -> np.ndarray:
+    """Which item each row rates: by its id, unless there is none or it only numbers the rows."""
+    rows = _text_columns(table, ["id", *_TEXTS])
+    by_text = set(_TEXTS) <= set(rows) and ("id" not in rows or rows["id"].is_unique)
+    return rows.groupby(_TEXTS if by_text else ["id"], sort=False).ngroup().to_numpy()
+
+
 def _long(table: Table, items: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The scores, and the row of `items` on which each item first stands."""
     table.annotators, roles = [], table.roles
-    if items.empty:
+    if "id" not in items and "text_a" not in items:
         raise DataError(f"{table.path}: name the column of the items with --id. {table.listing()}")
     for role in ("id", "annotator"):
         if role in roles and "" in (cells := table.columns[roles[role]]):
             raise table.error(cells.index(""), f"{table.name(roles[role])!r} is empty. Fill it in.")
-    item = items.groupby(["id"] if "id" in items else _TEXTS, sort=False).ngroup().to_numpy()
+    item = item_numbers(table)
     for role in items.columns.intersection(_TEXTS):
         first = items[role].where(items[role] != "").groupby(item).transform("first").fillna("")
         if (differs := (items[role] != first) & (items[role] != "")).any():
@@ -193,7 +204,13 @@ def _long(table: Table, items: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame
         items[role] = first
     column = roles["score"] if "score" in roles else roles["label"]
     given = _labels(table, column) if table.options.positive else _scores(table, [column], value)
-    person, names = pd.factorize(pd.Series(table.columns[roles["annotator"]]))
+    person, names = pd.factorize(pd.Series(people := table.columns[roles["annotator"]]))
+    spellings: dict[str, str] = {}
+    for name in names:
+        known = spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+        if known != name:
+            cause = f"{name!r} looks like {known!r}. Spell each annotator's name in one way."
+            raise table.error(people.index(name), cause)
     check_limit(table.path, (item.max() + 1) * len(names), "cells")
     rated = pd.DataFrame({"item": item, "person": person, "score": given.ravel()}).dropna()
     if (again := rated.index[rated.duplicated(["item", "person"])]).size:

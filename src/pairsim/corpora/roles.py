@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pairsim.corpora.headers import ANNOTATOR, NAMES, key_of, names_a_summary, names_an_id
+from pairsim.corpora.headers import NAMES, key_of, names_a_summary, names_an_annotator, names_an_id
 from pairsim.corpora.table import DEFT, FLAGGED_ROLES, Table
 from pairsim.corpora.values import YES_NO, holds_sentences, holds_values, value
 from pairsim.errors import DataError
@@ -24,9 +24,7 @@ def assign_roles(table: Table) -> Table:
     if not any(table.header):
         _sentences_by_content(table)
     if table.form.startswith(DEFT) and not table.annotators:
-        table.annotators = [
-            n for n, name in enumerate(table.header) if ANNOTATOR.match(name.lower())
-        ]
+        table.annotators = [n for n, name in enumerate(table.header) if names_an_annotator(name)]
     if not (table.annotators or table.options.label or table.options.score):
         table.annotators = _annotators_by_content(table)
     return table
@@ -90,17 +88,19 @@ def _sentences_by_content(table: Table) -> None:
 
 
 def _annotators_by_content(table: Table) -> list[int]:
-    named = {n: name for n in _free(table) if (name := table.header[n])}
-    ids = [n for n, name in named.items() if names_an_id(name)]
-    aside = {*ids, *(n for n, name in named.items() if names_a_summary(name))}
-    aside -= {n for n, name in named.items() if ANNOTATOR.fullmatch(key_of(name))}
     first = next((n for n, cells in enumerate(table.columns) if any(cells)), 0)
-    if "id" not in table.roles and first in _free(table):
-        if _holds_ids(table, first):
-            table.roles["id"] = first
+    if "id" not in table.roles and first in _free(table) and _holds_ids(table, first):
+        table.roles["id"] = first
+    ids = [n for n in _free(table) if names_an_id(table.header[n])]
     if len(ids) == 1 and "text_a" not in table.roles:
         table.roles.setdefault("id", ids[0])
-    found = [n for n in _free(table) if n not in aside and holds_values(table.columns[n])]
+    has_min = "min" in map(key_of, table.header)  # without it, Max is somebody's name
+    found = []
+    for n in _free(table):
+        name, cells = table.header[n], table.columns[n]
+        aside = n in ids or names_a_summary(name) or (has_min and key_of(name) == "max")
+        if any(cells) and (names_an_annotator(name) or (not aside and holds_values(cells))):
+            found.append(n)
     if not any(table.header) and len(found) == 1:
         table.roles["label" if _holds_labels(table.columns[found[0]]) else "score"] = found[0]
         return []
@@ -109,7 +109,7 @@ def _annotators_by_content(table: Table) -> list[int]:
 
 def _holds_ids(table: Table, column: int) -> bool:
     cells, name = table.columns[column], table.header[column]
-    if len(set(cells)) < len(cells) or ANNOTATOR.fullmatch(key_of(name)):
+    if len(set(cells)) < len(cells) or names_an_annotator(name):
         return False
     if not holds_values(cells):
         return not holds_sentences(cells)
@@ -139,9 +139,7 @@ def _without_summaries(table: Table, found: list[int]) -> list[int]:
     ends = sorted({0, 1, len(found) - 2, len(found) - 1})
     for mean, vote in [(m, v) for m in ends for v in [m, *ends]]:
         rest = np.delete(scores, [mean, vote], axis=1)
-        if _is_mean(scores[:, mean], rest) and not ANNOTATOR.fullmatch(
-            key_of(table.name(found[mean]))
-        ):
+        if _is_mean(scores[:, mean], rest) and not names_an_annotator(table.name(found[mean])):
             table.roles.setdefault("mean", found[mean])
             table.notes.append(f"{table.name(found[mean])!r} is the mean of other columns.")
             return [n for n in found if n not in (found[mean], found[vote])]
@@ -170,7 +168,7 @@ def check_annotators(table: Table, scores: np.ndarray) -> None:
     for n, column in enumerate(table.annotators[:200]):
         own, rest = rows[:, n], np.delete(rows, n, axis=1)
         shared = np.isfinite(own) & np.isfinite(rest).any(axis=1)
-        if ANNOTATOR.fullmatch(key_of(table.header[column])) or not shared.any():
+        if names_an_annotator(table.header[column]) or not shared.any():
             continue
         low, high = np.nanmin(rest), np.nanmax(rest)
         cause = ""

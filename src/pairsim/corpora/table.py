@@ -132,9 +132,9 @@ def _tidy(table: Table, rows: Rows) -> Rows:
         cells[:] = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
         if cells and (longest := max(map(len, cells))) > LIMITS["characters in a cell"]:
             check_limit(f"{table.path}, line {line}", longest, "characters in a cell")
-    if table.form.startswith((DEFT, JSON_LINES)):
-        if blank := [line for line, cells in rows[1:] if not any(cells)]:
-            table.left_out.append(f"{lines_in_words(blank)}: a record with nothing in it")
+    blank = [line for line, cells in rows[1:] if not any(cells)]
+    if blank and table.form.startswith((DEFT, JSON_LINES)):
+        table.left_out.append(f"{lines_in_words(blank)}: a record with nothing in it")
     return [row for row in rows if any(row[1])]
 
 

@@ -10,17 +10,15 @@ YES_NO = {
     **dict.fromkeys(["no", "n", "false", "non", "faux"], 0.0),
 }
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", ".", "?"}
+_SIGNS = str.maketrans(",．−", "..-")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
 
 def number(cell: str) -> float | None:
     """The number in a cell, with a decimal point or comma; None if it holds anything else."""
-    cell = cell.replace(",", ".").replace("−", "-")
-    return float(cell) if len(cell) < 40 and _NUMBER.fullmatch(cell) and _fits(cell) else None
-
-
-def _fits(cell: str) -> bool:
-    return abs(float(cell)) < 1e30  # scikit-learn's trees work in 32 bits
+    if len(cell) > 40 or not _NUMBER.fullmatch(cell := cell.translate(_SIGNS)):
+        return None
+    return float(cell) if abs(float(cell)) < 1e30 else None  # larger ones overflow when squared
 
 
 def value(cell: str) -> float | None:

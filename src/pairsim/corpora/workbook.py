@@ -49,12 +49,17 @@ def _sheet_name(path: Path, book: Any, wanted: str | None, strict: bool) -> str:
     filled = [
         sheet.title
         for sheet in book.worksheets
-        if sheet.sheet_state == "visible" and any(set(row) - {None} for row in sheet.values)
+        if sheet.sheet_state == "visible" and any(map(_has_two_cells, sheet.values))
     ] or book.sheetnames[:1]
     if len(filled) > 1 or (wanted is not None and strict):
-        cause = "several sheets hold data" if wanted is None else f"there is no sheet {wanted!r}"
+        cause = "several sheets hold a table" if wanted is None else f"there is no sheet {wanted!r}"
         raise DataError(f"{path}: {cause}. Choose with --sheet: {', '.join(map(repr, filled))}.")
     return filled[0]
+
+
+def _has_two_cells(row: tuple) -> bool:
+    """What tells a table from a sheet of instructions."""
+    return len(row) - row.count(None) > 1
 
 
 def _rows(path: Path, sheet: Any) -> tuple[dict[int, list[str]], dict[int, list[int]]]:

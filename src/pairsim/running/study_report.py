@@ -1,0 +1,131 @@
+"""What the three notebooks of an analysis share: how they open, and what they show and save."""
+
+import io
+import textwrap
+import warnings
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from IPython.display import Image, display
+from matplotlib.figure import Figure
+
+from pairsim.corpora.readers import sentences_in
+from pairsim.corpora.table import Table
+from pairsim.embeddings import VectorSource, load_vectors
+from pairsim.errors import DataError
+from pairsim.files import SAMPLE, output_folder
+from pairsim.pairs import sentences_of
+from pairsim.reporting.display import say, show
+from pairsim.reporting.plots import RED, use_style
+from pairsim.running.delivery import csv_bytes, deliver
+from pairsim.running.study import FOLDS, Study, pair_numbers, remarks_on
+from pairsim.text import Tokens, can_stem
+
+_MEANINGS = {
+    "text_a": "First sentence",
+    "text_b": "Second sentence",
+    "label": "Label",
+    "score": "Score",
+    "id": "Id",
+    "annotator": "Who rated",
+}
+_PURPOSES = {"file": "File", "test": "Test file", "predict": "File to predict"}
+
+
+class StudyReport:
+    """Saves into `out_dir`, by default `build/analysis/<name of the file>`."""
+
+    def __init__(self, study: Study, out_dir: str | Path | None) -> None:
+        path = study.tables["file"].path
+        self.study, self.is_sample = study, path.resolve().is_relative_to(SAMPLE.resolve())
+        self.folder = output_folder(out_dir, f"build/analysis/{path.stem}")
+        use_style()
+        # A name in a script that the font lacks shows as boxes in a plot, and whole in the tables.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+
+    def describe(self) -> None:
+        """Say how each file was read."""
+        if self.is_sample:
+            say(
+                "> **Sample data.** This is pairsim's bundled sample: model-written, "
+                "model-labelled, and any annotators simulated. It shows the method and no more."
+            )
+        for purpose, table in self.study.tables.items():
+            facts = pd.DataFrame(_facts(table), columns=[_PURPOSES[purpose], table.path.name])
+            show(facts, index=False)
+        if "text_a" in self.study.tables["file"].roles:
+            code = self.study.language
+            stems = "are stemmed" if can_stem(code) else "are **not stemmed**, as NLTK cannot"
+            say(f"The language is taken to be `{code}` (set by `--language`); its words {stems}.")
+
+    def word_vectors(self) -> VectorSource:
+        """The user's vectors, loaded once for all models, and how well they cover the sentences."""
+        if self.study.vectors is None:
+            return None
+        table, language = self.study.tables["file"], self.study.language
+        vectors = load_vectors(self.study.vectors, language)
+        sentences = Tokens.of(sentences_of(sentences_in(table)), language)
+        words = [word for row in sentences.preprocessed(lowercase=True).lists() for word in row]
+        known = sum(word in vectors for word in words)
+        if not known:
+            raise DataError(f"{self.study.vectors} gives no vector for any word of the sentences.")
+        say(f"Your word vectors cover {known / len(words):.0%} of the words in the sentences.")
+        return vectors
+
+    def describe_scoring(self, pairs: pd.DataFrame, test: pd.DataFrame | None) -> None:
+        if test is None:
+            copies = pd.Index(pair_numbers(pairs)).duplicated().sum()
+            say(
+                f"Here all {len(pairs):,} pairs are cross-validated, in {FOLDS} folds."
+                + f" Pairs that repeat an earlier one: {copies:,}." * bool(copies)
+            )
+            return
+        numbers = pd.Index(pair_numbers(pd.concat([pairs, test])))
+        seen = numbers[len(pairs) :].isin(numbers[: len(pairs)]).sum()
+        say(
+            f"Here the models learn from your file, and are scored on the test file's {len(test):,}"
+            " pairs."
+            + f" **Both files hold {seen:,} of them**, which flatters the models."
+            * bool(seen)
+        )
+
+    def save(self, table: pd.DataFrame, name: str) -> None:
+        """Save `name`.csv, with a named index as its first column."""
+        rows = table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
+        deliver(self.folder, {f"{name}.csv": csv_bytes(rows)}, self.study.inputs)
+
+    def save_predictions(self, **predictions: object) -> None:
+        """Save the file to predict, its rows and columns as they were, with these columns added."""
+        table = self.study.tables["predict"]
+        kept = [n for n, cells in enumerate(table.columns) if table.header[n] or any(cells)]
+        rows = pd.DataFrame({n: table.columns[n] for n in kept}).rename(columns=table.name)
+        for name, values in predictions.items():
+            while name in rows:
+                name += "_new"
+            rows[name] = values
+        self.save(rows, "predictions")
+        say(f"`predictions.csv` has all {len(rows):,} rows, in their order. It starts:")
+        show(rows.head(), index=False)
+
+    def figure(self, figure: Figure, title: str) -> None:
+        figure.suptitle(textwrap.fill(title, int(figure.get_figwidth() * 9.5)))
+        if self.is_sample:
+            figure.text(0.01, -0.01, "SAMPLE data, not a result", va="top", size=8, color=RED)
+        figure.savefig(image := io.BytesIO(), format="png", bbox_inches="tight")
+        plt.close(figure)
+        display(Image(image.getvalue(), alt=title))
+
+
+def _facts(table: Table) -> list[tuple[str, str]]:
+    roles = {role: column for role, column in table.roles.items() if role in _MEANINGS}
+    used = {*roles.values(), *table.annotators}
+    others = [
+        n for n, c in enumerate(table.columns) if n not in used and (table.header[n] or any(c))
+    ]
+    facts = [("Read as", table.form), ("Rows", f"{len(table.lines):,}")]
+    facts += [(meaning, table.name(roles[r])) for r, meaning in _MEANINGS.items() if r in roles]
+    for meaning, columns in (("Annotators", table.annotators), ("Columns not used", others)):
+        if columns:
+            facts.append((meaning, ", ".join(map(table.name, columns))))
+    return facts + [("Note", note) for note in remarks_on(table) or ["No row was left out."]]
