@@ -33,7 +33,7 @@ def check(exercise: str, answer: Callable[..., Any]) -> None:
         else:
             try:
                 complaint = "is `return` missing?" if result is None else judge(result)
-            except (TypeError, ValueError, AttributeError, IndexError):
+            except (TypeError, ValueError, AttributeError, IndexError, OverflowError):
                 complaint = "that is not the kind of value that the docstring asks for."
             if not complaint:
                 continue

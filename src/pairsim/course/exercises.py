@@ -138,7 +138,7 @@ def _honest_accuracy() -> Cases:
 
 
 def _disagreements(items: list[list[int]], level: str) -> dict[str, float]:
-    table = pd.DataFrame([item for item in items if len(item) > 1])
+    table = pd.DataFrame([pd.Series(item) for item in items if len(item) > 1])
     values, alpha = table.stack().dropna(), agreement.alpha(table, level)
     spread = 2 * values.var() if level == "interval" else pd.get_dummies(values).var().sum()
     return {"observed": (1 - alpha) * spread, "expected": spread, "alpha": alpha}

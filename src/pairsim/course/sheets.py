@@ -14,6 +14,8 @@ def read_sheets(folder: str | Path) -> pd.DataFrame:
     """Items by raters, NaN where skipped. Each file is one rater's sheet, and gives their name."""
     columns = {}
     for path in sorted(Path(folder).glob("[!.~]*")):  # not a spreadsheet program's lock files
+        if path.name in ("Thumbs.db", "desktop.ini"):
+            continue
         if path.stem in columns:
             raise DataError(f"{path}: a second sheet named {path.stem!r}. Keep one for each rater.")
         columns[path.stem] = _scores(path)
@@ -24,9 +26,10 @@ def read_sheets(folder: str | Path) -> pd.DataFrame:
 
 def _scores(path: Path) -> dict[str, float]:
     table = read_table(path, Options(id="id", score="score"))
-    if not {"id", "score"} <= set(table.header):
+    header = [name.lower() for name in table.header]
+    if not {"id", "score"} <= set(header):
         raise DataError(f"{path}: a sheet needs the columns id and score. {table.listing()}")
-    ids, cells = (table.columns[table.header.index(name)] for name in ("id", "score"))
+    ids, cells = (table.columns[header.index(name)] for name in ("id", "score"))
     scores: dict[str, float] = {}
     for row, (item, cell) in enumerate(zip(ids, cells, strict=True)):
         score = number(cell) if cell else np.nan

@@ -48,7 +48,7 @@ def student_copy(path: Path) -> str:
 
     notebook, solved = nbformat.read(path, as_version=4), False
     for number, cell in enumerate(notebook.cells, 1):
-        tags = cell.metadata.get("tags", [])
+        tags = [tag.lower() for tag in cell.metadata.get("tags", [])]
         blank = _SOLUTION.sub(r"\1raise NotImplementedError  # Your code here.", cell.source)
         if "solution" in tags:
             blank = _BLANKS.get(cell.cell_type, "")
