@@ -1,7 +1,7 @@
 """The inputs that every estimator accepts: sentence pairs, and their labels or scores."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from pairsim.errors import DataError
 
-Pairs = pd.DataFrame | Sequence[Sequence[str]] | np.ndarray
+Pairs: TypeAlias = pd.DataFrame | Sequence[Sequence[str]] | np.ndarray
 
 
 def sentences_of(X: Pairs) -> list[str]:

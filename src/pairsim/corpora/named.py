@@ -126,6 +126,8 @@ def _deft(paths: list[Path]) -> Ratings:
     scored = scores.notna().any(axis=1)
     if not scored.any():
         raise DataError(f"{paths[0]}: no pair has the annotators' scores.")
+    if scores.shape[1] != 5:
+        raise DataError(f"{paths[0].parent}: expected five scores a pair, not {scores.shape[1]}.")
     half_points = [str(name) for name in scores if (scores[name] % 1 > 0).any()]
     if half_points != ["A2"]:
         warnings.warn(

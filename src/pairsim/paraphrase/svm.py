@@ -1,7 +1,7 @@
 """The first paper's classifier: a linear SVM with SVM-Light's default C."""
 
 from numbers import Real
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,7 @@ from pairsim.errors import DataError
 from pairsim.pairs import Pairs, labels_of
 from pairsim.paraphrase.vectors import DissimilarityVectorizer
 
-Vectors = sparse.csr_matrix | np.ndarray
+Vectors: TypeAlias = sparse.csr_matrix | np.ndarray
 
 
 def svmlight_c(vectors: Vectors) -> float:

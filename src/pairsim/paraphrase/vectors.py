@@ -42,7 +42,7 @@ def _count(model: Any, X: Pairs, fit: bool) -> PairCounts:
     kept = tokens.preprocessed(
         model.keep_punctuation, model.stop_words_, model.stem, model.lowercase
     )
-    return kept.pair_counts(model.ngram)
+    return kept.pair_counts(int(model.ngram))
 
 
 class DissimilarityVectorizer(TransformerMixin, BaseEstimator):

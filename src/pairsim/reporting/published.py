@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pairsim.corpora.named import is_sample
+from pairsim.corpora.named import TITLES, is_sample
 from pairsim.files import PUBLISHED
 from pairsim.reporting.results import read_table
 
@@ -96,6 +96,45 @@ def within_margin(rows: pd.DataFrame) -> pd.Series:
     metrics = rows["metric"].str.replace("^(train|test)_", "", regex=True)
     margins = metrics.map(lambda metric: MARGINS[metric].size)
     return (rows["reproduced"] - rows["published"]).abs() <= margins + 1e-9
+
+
+def caption(name: str, corpus: str) -> str:
+    """What to call our version of one of the French paper's tables or figures."""
+    return name if corpus in OWN_CORPORA[FRENCH] else f"Analogue of {name}, {TITLES[corpus]}"
+
+
+def is_complete(scores: pd.DataFrame) -> bool:
+    """Whether there are as many fully scored pairs as the French paper had."""
+    return len(scores.dropna()) >= published("french_corpus")["pairs"].item()
+
+
+def french_corpus_note(corpus: str, scores: pd.DataFrame) -> str:
+    """The opening words of a notebook on the French paper: which corpus it runs on, and why."""
+    pairs, expected = len(scores.dropna()), published("french_corpus")["pairs"].item()
+    if corpus in OWN_CORPORA[FRENCH]:
+        reach = "the comparison is cell by cell" if is_complete(scores) else "it is **partial**"
+        return f"> **The paper's own corpus:** {pairs:,} scored pairs of its {expected:,}, so {reach}."
+    credit = (
+        "its five annotators are simulated"
+        if is_sample(corpus)
+        else "five people, here called S1 to S5, scored them from 0 to 5, as in the paper "
+        "(Batanović, Cvetanović and Nikolić 2018)"
+    )
+    return (
+        "> **Stand-in corpus.** The paper's own corpus needs a "
+        "[signed agreement](https://deft.lisn.upsaclay.fr/2020/), and is used as soon as "
+        "`t1-train.xml` and `t1-test.xml` are in `deft2020/` under the data folder. This run uses "
+        f"`{corpus}` ({TITLES[corpus]}), with {pairs:,} pairs: {credit}. The paper's tables are "
+        "shown for reference only."
+    )
+
+
+def vote_note(votes: pd.Series, pairs: pd.DataFrame) -> str:
+    """How often our Vote equals the one that the corpus file gives."""
+    if "vote" not in pairs or not (given := pairs["vote"].notna()).any():
+        return "This corpus gives no vote of its own to compare ours with."
+    equal = (votes == pairs["vote"])[given]
+    return f"Our Vote equals the file's on {equal.sum():,} of {len(equal):,} pairs ({equal.mean():.1%})."
 
 
 def describe(rows: pd.DataFrame) -> str:

@@ -18,7 +18,7 @@ from pairsim.corpora.named import TITLES, choose_corpus, corpus_files, is_sample
 from pairsim.files import output_folder, replacing, write_text
 from pairsim.reporting.display import say
 from pairsim.reporting.plots import BLACK, RED, use_style
-from pairsim.reporting.results import DEFAULT_TOLERANCE, GET_REAL_DATA
+from pairsim.reporting.results import DEFAULT_TOLERANCE, GET_REAL_DATA, read_table, results_folder
 
 _PACKAGES = "gensim krippendorff nltk numpy pairsim pandas rapidfuzz regex scikit-learn scipy"
 
@@ -57,6 +57,10 @@ class Report:
         files = {path.name: pooch.file_hash(str(path)) for path in corpus_files(corpus)}
         self._provenance["corpora"][corpus] = files
         return corpus, content
+
+    def earlier(self, name: str) -> pd.DataFrame:
+        """Another notebook's table, such as "03_grid": from `out_dir`, or else the committed one."""
+        return read_table(results_folder(self.folder, name.split("_")[0]) / f"{name}.csv")
 
     def table(
         self,

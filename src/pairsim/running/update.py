@@ -34,6 +34,7 @@ def replace_committed(
     for path, content in sources.items():
         if path.read_bytes() != content:
             raise RunError(f"{path.name} was edited during the run, so nothing was updated.")
+    written = [file for file in written if file.parts[0] in ("figures", "notebooks", "results")]
     with ExitStack() as all_copied:  # no file is replaced until every copy is ready
         for file in written:
             scratch = all_copied.enter_context(replacing(root / file))
