@@ -55,7 +55,7 @@ def test_exactly_the_differing_ngrams_are_highlighted(playground):
 )
 def test_any_text_stays_text(playground, text):
     page, _ = read(playground.explain(text, "", keep_punctuation=True, stem=False))
-    assert re.sub(r"new|again|[-+]\d\.\d\d|[\s·]|\(no n-grams\)", "", page("p")[1].text[1:]) == (
+    assert re.sub(r"unseen|again|[-+]\d\.\d\d|[\s·]|\(no n-grams\)", "", page("p")[1].text[1:]) == (
         text.replace(" ", "")
     )
     assert "nan" not in page.text

@@ -89,7 +89,7 @@ def _marked(own: list[str], other: list[str], parts: dict[str, float]) -> str:
         if ngram not in shared:
             part = parts.get(ngram)
             colour = "#DDDDDD" if not part else "#B5DDF5" if part > 0 else "#F8CF9C"
-            note = "again" if ngram in seen else "new" if part is None else f"{part:+z.2f}"
+            note = "again" if ngram in seen else "unseen" if part is None else f"{part:+z.2f}"
             style = f"background-color: {colour}; color: #222222; padding: 2px; white-space: nowrap"
             text = f'<span style="{style}">{text} <small><b>{note}</b></small></span>'
         seen.add(ngram)
@@ -98,7 +98,9 @@ def _marked(own: list[str], other: list[str], parts: dict[str, float]) -> str:
 
 
 def _table(heading: str, rows: dict[str, str]) -> str:
-    cell = '<{0} style="text-align: left; padding: 1px 12px 1px 0">{1}</{0}>'.format
+    cell = (
+        '<{0} style="text-align: left; padding: 1px 12px 1px 0; line-height: 1.6">{1}</{0}>'.format
+    )
     body = "".join(f"<tr>{cell('td', name)}{cell('td', rows[name])}</tr>" for name in rows)
     head = f"<tr>{cell('th', heading)}{cell('th', 'Value')}</tr>"
     style = "display: inline-table; vertical-align: top; margin: 8px 32px 0 0; width: auto"
