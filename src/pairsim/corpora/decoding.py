@@ -23,7 +23,9 @@ _MARKS = {  # UTF-32's little-endian mark starts with UTF-16's, so it comes firs
     codecs.BOM_UTF8: "UTF-8",
 }
 # Bits of UTF-8, a word of another alphabet, or the é of DOS and of old Macs.
-_NOT_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80|[\xc0-\xff]{4}|[a-z][\x82\x8e]")
+_NOT_WESTERN = re.compile(
+    rb"\xc3[\x80-\xbf]|\xe2\x80|[\xc0-\xff]{4}|[\xa1-\xff]{6}|[a-z][\x82\x8e]"
+)
 
 
 def check_limit(place: object, amount: int, unit: str) -> None:

@@ -23,7 +23,7 @@ NAMES = {
     "annotator": [f"(id)?{_PERSON}(id|name)?"],
     "id": [
         "id|identifiant",
-        "(pair|item|unit|(original)?sentence)(id)?|(id)?paire|idx|index|n|no|num|numero",
+        "(pair|item|unit|(original)?sentence)(id)?|(id)?paire|idx|index",
     ],
     "id_a": ["1id|q?id[1a]"],
     "id_b": ["2id|q?id[2b]"],
@@ -59,12 +59,14 @@ def names_an_annotator(name: str) -> bool:
 
 
 def names_a_summary(name: str) -> bool:
-    return any(_SUMMARY.fullmatch(word) for word in _words(name))
+    return name == "n" or any(_SUMMARY.fullmatch(word) for word in _words(name))
 
 
 def names_an_id(name: str) -> bool:
     words = {"id", "ids", "idx", "index", "identifiant", "unnamed", "row", "line", "ligne"}
-    return name == "#" or not words.isdisjoint(_words(name))
+    return bool(re.fullmatch("(?i)#|n[°ºo]\\.?|num[ée]?(ro)?", name)) or not words.isdisjoint(
+        _words(name)
+    )
 
 
 def is_summary_row(cells: list[str]) -> bool:
@@ -102,6 +104,8 @@ def find_header(path: Path, rows: Rows, flagged: Collection[str]) -> int | None:
     if _has_value(head[top]):
         if known[top] and value(head[top][0]) is None and not holds_sentences(head[top][:1]):
             return top  # such as "item, 1, 2, 3"
+        if 2 * sum(value(name) is None for name in over_values) > len(over_values):
+            return top  # such as initials, of which Y and N could be labels
         numbers = [number(name) for name in over_values if name]
         if len(numbers) > 2 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)]):
             raise DataError(

@@ -112,7 +112,7 @@ def _holds_ids(table: Table, column: int) -> bool:
     if len(set(cells)) < len(cells) or names_an_annotator(name):
         return False
     if not holds_values(cells):
-        return not holds_sentences(cells)
+        return not (holds_sentences(cells) or (name and "text_a" in table.roles))
     if not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
         return False
     steps = np.diff([int(cell) for cell in cells])

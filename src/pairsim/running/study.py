@@ -70,7 +70,7 @@ class Study:
             pairs = self.data.pairs.assign(score=self.data.scores.mean(axis=1))
             _check_learnable(table, pairs.dropna(subset="score"), "score")
         self.test = self._second("test", test, self._test_content) if test else None
-        self.unlabelled = self._second("predict", predict, sentences_in) if predict else None
+        self.unlabelled = self._second("predict", predict, _unlabelled) if predict else None
         tables = _TABLES[self.kind] + ["predictions"] * bool(predict)
         self.outputs = ["report.html", "report.ipynb", *(f"{name}.csv" for name in tables)]
 
@@ -153,6 +153,12 @@ def kind_of(table: Table) -> str:
             "or several with --annotators. Unlabelled pairs go after --predict. " + table.listing()
         )
     return "labels" if targets == ["label"] else "scores"
+
+
+def _unlabelled(table: Table) -> pd.DataFrame:
+    table.roles = {role: n for role, n in table.roles.items() if role.startswith("text")}
+    table.annotators = []
+    return sentences_in(table)
 
 
 def _check_learnable(table: Table, pairs: pd.DataFrame, target: str) -> None:

@@ -56,8 +56,12 @@ class StudyReport:
             show(facts, index=False)
         if "text_a" in self.study.tables["file"].roles:
             code = self.study.language
-            stems = "are stemmed" if can_stem(code) else "are **not stemmed**, as NLTK cannot"
-            say(f"The language is taken to be `{code}` (set by `--language`); its words {stems}.")
+            stems = (
+                "are stemmed"
+                if can_stem(code)
+                else "are **not stemmed**, as NLTK has no stemmer for it"
+            )
+            say(f"The language is `{code}` (`--language` sets another), and its words {stems}.")
 
     def word_vectors(self) -> VectorSource:
         """The user's vectors, loaded once for all models, and how well they cover the sentences."""

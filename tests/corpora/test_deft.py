@@ -1,0 +1,86 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from pairsim import DataError, read_pairs, read_ratings
+from pairsim.files import SAMPLE
+
+pytestmark = pytest.mark.filterwarnings("error")
+ANNOTATORS = ["A1", "A2", "A3", "A4", "A5"]
+
+
+def pair(attributes='id="1" scores="4,3.5,3,4,4"', source="L'été"):
+    return f"<paire {attributes}><source>{source}</source><cible>b</cible></paire>\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*pairs, prologue="", encoding="utf-8"):
+        text = f"{prologue}<doc>\n{''.join(pairs)}</doc>"
+        (path := tmp_path / "t1.xml").write_bytes(text.encode(encoding))
+        return read_ratings(path)
+
+    return read
+
+
+def test_the_sample_is_what_elementtree_finds():
+    path = SAMPLE / "sample-fr" / "t1-train.xml"
+    ratings, elements = read_ratings(path), ElementTree.parse(path).findall("paire")
+    assert list(ratings.scores) == ANNOTATORS
+    assert ratings.scores.to_numpy().tolist() == [
+        [float(score) for score in element.get("scores").split(",")] for element in elements
+    ]
+    assert ratings.pairs[["text_a", "text_b", "id", "vote", "mean"]].to_numpy().tolist() == [
+        [e[0].text, e[1].text, e.get("id"), float(e.get("vote")), float(e.get("moy"))]
+        for e in elements
+    ]
+    assert read_pairs(path)["score"].equals(ratings.pairs["mean"])
+
+
+@pytest.mark.parametrize(
+    "scores", ["[4, 3.5, 3, 4, 4]", " 4 3.5 3 4 4 ", "4;3,5;3;4;4", "['4','3.5','3','4','4']"]
+)
+def test_spellings_of_the_scores(read, scores):
+    assert read(pair(f'scores="{scores}"')).scores.to_numpy().tolist() == [[4, 3.5, 3, 4, 4]]
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-15", "UTF-16", "windows-1252", "macintosh"])
+def test_a_declared_encoding(read, encoding):
+    prologue = f'<?xml version="1.0" encoding="{encoding}"?>'
+    ratings = read(pair(source="Œuf &amp; <i>été</i>"), prologue=prologue, encoding=encoding)
+    assert ratings.pairs["text_a"].tolist() == ["Œuf & été"]
+
+
+def test_pairs_without_scores_are_kept(read):
+    assert read(pair('id="1"'), pair()).scores.count(axis=1).tolist() == [0, 5]
+    assert read(pair('id="1"')).scores.count().to_dict() == dict.fromkeys(ANNOTATORS, 0)
+
+
+def test_a_negative_id_is_left_out_with_a_warning(read):
+    with pytest.warns(UserWarning, match="line 3: a negative id"):
+        assert read(pair(), pair('id="-1" scores="junk"')).pairs["id"].tolist() == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        (pair('scores="1,2,3"'), "3 scores"),
+        (pair('scores="1,2,x,4,5"'), "'A3' holds 'x'"),
+        ("<paire><source>a</source></paire>", "no <cible>"),
+        ("<source>a</source>", "without a <paire>"),
+        (pair(source="a & b"), "broken XML"),
+        ("<a>" * 1000, "50 levels of nesting"),
+    ],
+    ids=range(6),
+)
+def test_a_wrong_pair_gets_its_line_and_cause(read, second, message):
+    with pytest.raises(DataError, match=rf"t1\.xml, line 3: .*{message}"):
+        read(pair(), second)
+
+
+@pytest.mark.parametrize(
+    "doctype", ['[<!ENTITY x "text">]', '[<!ENTITY x SYSTEM "other.txt">]', 'SYSTEM "other.dtd"']
+)
+def test_entities_are_refused(read, doctype):
+    with pytest.raises(DataError, match="entity 'x' is not allowed"):
+        read(pair(source="&x;"), prologue=f"<!DOCTYPE doc {doctype}>")

@@ -1,0 +1,166 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from pairsim import DataError, read_ratings
+
+pytestmark = pytest.mark.filterwarnings("error")
+SCORES = pd.DataFrame(
+    np.random.default_rng(0).integers(0, 6, (30, 4)), columns=["Ana", "Bo", "Max", "Di"]
+)
+MEAN, VOTE = SCORES.mean(axis=1), SCORES.mode(axis=1)[0]
+LONG = "item,rater,score\np1,Ana,1\np1,Bo,2\np2,Bo,3\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        (path := tmp_path / "ratings.csv").write_text(text, encoding="utf-8", newline="")
+        return read_ratings(path, **options)
+
+    return read
+
+
+def real(file):
+    path = Path(os.environ.get("PAIRSIM_DATA", "absent")) / file
+    return path if path.is_file() else pytest.skip("needs the real corpus in $PAIRSIM_DATA")
+
+
+def test_wide_with_sentences_gaps_and_decimal_commas(read):
+    ratings = read("id;source;cible;Ana;Bo;remarque\n7;a;b;1,5;n/a;dur\n9;c;d;;4;\n")
+    assert ratings.scores.fillna(-1).to_dict("list") == {"Ana": [1.5, -1], "Bo": [-1, 4]}
+    assert ratings.pairs.to_numpy().tolist() == [["a", "b", "7"], ["c", "d", "9"]]
+    assert ratings.pairs.index.equals(ratings.scores.index)
+    assert ratings.lines == (2, 3)
+
+
+def test_without_sentences_the_ids_are_the_index(read):
+    ratings = read("item,A,B\nx,yes,no\ny,oui,1\n")
+    assert ratings.pairs is None
+    assert ratings.scores.T.to_dict("list") == {"x": [1, 0], "y": [1, 1]}
+
+
+@pytest.mark.parametrize(
+    "name", ["ID", "pair_id", "SentenceID", "N°", "Moyenne", "avg score", "Vote", "gold", "SD"]
+)
+def test_an_id_mean_or_vote_is_known_by_its_name(read, name):
+    assert list(read(SCORES.assign(**{name: VOTE}).to_csv(index=False)).scores) == list(SCORES)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize(
+    "table",
+    [
+        SCORES,
+        SCORES.reset_index(names="x"),
+        SCORES.assign(x=MEAN),
+        pd.concat([MEAN.round(1).rename("x"), SCORES], axis=1),
+        SCORES.assign(x=MEAN, y=VOTE).reset_index(names="z"),
+    ],
+)
+def test_an_id_or_mean_is_known_by_its_cells(read, table, header):
+    assert_array_equal(read(table.to_csv(index=False, header=header)).scores, SCORES)
+
+
+@pytest.mark.parametrize("extra", [VOTE, np.floor(MEAN + 0.5), 2000 + VOTE])
+def test_a_doubtful_column_is_refused_until_the_annotators_are_named(read, extra):
+    text = SCORES.assign(x=extra).to_csv(index=False, header=False)
+    with pytest.raises(DataError, match="column 5.*--annotators"):
+        read(text)
+    assert_array_equal(read(text, annotators=[1, 2, 3, 4]).scores, SCORES)
+
+
+def test_annotators_who_agree_perfectly_are_all_kept(read):
+    assert read("1.5,1.5,1.5\n2.5,2.5,2.5\n" * 10).scores.shape == (20, 3)
+
+
+def test_initials_that_look_like_labels(read):
+    assert list(read("B,N,K\n4,4,5\n2,1,1\n").scores) == ["B", "N", "K"]
+
+
+def test_numbered_annotators(read):
+    assert list(read("item,1,2,3\nx,4,4,5\ny,2,1,1\n").scores) == ["1", "2", "3"]
+    with pytest.raises(DataError, match="line 1.*--header 1"):
+        read("1,2,3\n4,4,5\n")
+    assert len(read("1,2,3\n4,4,5\n", header=1).scores) == 1
+    assert len(read("1,2,3\n4,4,5\n", header=0).scores) == 2
+
+
+def test_a_row_of_means_is_no_item(read):
+    with pytest.warns(UserWarning, match="line 4: a summary"):
+        assert len(read("id,A,B\n1,2,3\n2,3,3\nMoyenne,2.5,3\n").scores) == 2
+
+
+def test_an_item_without_scores_is_kept_with_a_warning(read):
+    with pytest.warns(UserWarning, match="no scores on line 3"):
+        assert len(read("id,A,B\nx,2,3\ny,,\n").scores) == 2
+
+
+def test_repeated_ratings_are_averaged_only_on_request(read):
+    with pytest.raises(DataError, match="line 5.*already.*line 2.*--average-repeats"):
+        read(LONG + "p1,Ana,4\n")
+    assert read(LONG + "p1,Ana,4\n", average_repeats=True).scores.loc["p1", "Ana"] == 2.5
+
+
+def test_long_rows_with_an_id_each_are_grouped_by_their_sentences(read):
+    ratings = read("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n2,a,b,Bo,2\n3,c,d,Ana,3\n")
+    assert_array_equal(ratings.scores, [[1, 2], [3, np.nan]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("A,B\n1,2\n3,four\n2,2\n", "line 3: 'B' holds 'four'"),
+        ("A1,A2,A3\n1,2,x\n3,4,y\n", "line 2: 'A3' holds 'x'"),
+        ("A,B\n1,2\n3,yes\n", "line 3.*'yes' among graded scores"),
+        ("A,B,C\n1,2,2\n3,4\n", "line 3: 2 cells where 3"),
+        ("Ana,Ana\n1,2\n", "two columns are named 'Ana'"),
+        ("id,Ana\n1,2\n", "no two annotators.*--annotators"),
+        (LONG + "p2,ana,3\n", "line 5: 'ana' looks like 'Ana'"),
+        (LONG + ",Ana,3\n", "line 5: 'item' is empty"),
+        ("rater,score\nAna,1\n", "--id"),
+        ("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n1,a,c,Bo,2\n", "line 3.*another sentence"),
+        ("1,1,3\n1,2,4\n2,1,5\n2,2,5\n", "one rating each.*--annotator"),
+    ],
+)
+def test_a_wrong_file_gets_its_name_line_and_cause(read, text, message):
+    with pytest.raises(DataError, match=rf"ratings\.csv.*{message}"):
+        read(text)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_wide_and_long_files_written_by_pandas_come_back(read, seed):
+    draw = np.random.default_rng(seed)
+    shape = draw.integers(3, 40), draw.integers(2, 9)
+    values = (draw.random(shape) * draw.choice([1, 5, 100])).round(draw.integers(3))
+    values[1:, 1:][draw.random((shape[0] - 1, shape[1] - 1)) < 0.3] = np.nan
+    ids = pd.Index([f"p{n}" for n in range(shape[0])], name="id")
+    scores = pd.DataFrame(values, ids, [f"person {n}" for n in range(shape[1])])
+    long = scores.reset_index().melt("id", var_name="annotator", value_name="score").dropna()
+    style = {"sep": str(draw.choice([",", ";", "\t"])), "decimal": str(draw.choice([".", ","]))}
+    for text in (scores.to_csv(**style), long.to_csv(index=False, **style)):
+        pd.testing.assert_frame_equal(read(text).scores, scores)
+
+
+def test_serbian_news_has_five_annotators_and_its_published_mean():
+    ratings = read_ratings(real("sts-news-sr/STS.news.sr.txt"))
+    assert ratings.scores.shape == (1192, 5)
+    assert ratings.scores.mean(axis=None) == pytest.approx(2.51, abs=0.005)
+    assert np.allclose(ratings.scores.mean(axis=1), ratings.pairs["mean"])
+
+
+def test_asset_needs_its_aspect_picked():
+    path = real("asset/human_ratings.csv")
+    with pytest.raises(DataError, match="--where aspect=fluency or aspect=meaning"):
+        read_ratings(path)
+    ratings = read_ratings(path, where={"aspect": "meaning"})
+    rows = pd.read_csv(path, dtype={"original_sentence_id": str, "worker_id": str})
+    expected = rows.query("aspect == 'meaning'").pivot(
+        index="original_sentence_id", columns="worker_id", values="rating"
+    )
+    assert ratings.scores.count(axis=1).tolist() == [15] * 100
+    assert_array_equal(ratings.scores, expected.loc[ratings.pairs["id"], ratings.scores.columns])
