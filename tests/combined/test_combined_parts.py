@@ -1,0 +1,87 @@
+"""The measures against cases worked by hand, and the solvers against scikit-learn's."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.kernel_ridge import KernelRidge
+
+from pairsim.combined import learner
+from pairsim.combined.features import Features, PairFeatures
+
+
+def measures(a, b, language="en"):
+    fitted = PairFeatures(language).fit([(a, b)])
+    features = fitted.transform([(a, b)])
+    row = np.r_[features.measures[0], features.differences.toarray()[0]]
+    return dict(zip(fitted.get_feature_names_out(), row, strict=True))
+
+
+def test_gaps_tell_an_added_clause_from_a_replaced_word():
+    found = measures("Quickly Ana sold the red kite", "Ana sold the blue kite before we arrived")
+    sizes = {name: value**2 for name, value in found.items()}
+    assert (sizes["gaps:at_start_min"], sizes["gaps:at_start_max"]) == (0, 1)
+    assert (sizes["gaps:inside_min"], sizes["gaps:inside_max"]) == (1, 1)
+    assert sizes["gaps:at_end_max"] == sizes["gaps:words_in_long_max"] == pytest.approx(3)
+    assert found["gaps:aligned_share_min"] == 4 / 8
+    assert found["gaps:aligned_share_max"] == 4 / 6
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "share"),
+    [
+        ("colour", "color", 1),
+        ("running", "runs", 1),
+        ("feed the cat", "mow the lawn", 0),
+        ("feed the cat", "wash the cat", 2 / 3),
+        ("go go go go", "go", 1 / 4),
+    ],
+)
+def test_which_words_are_aligned(a, b, share):
+    assert measures(a, b)["gaps:aligned_share_min"] == share
+
+
+def test_numbers_names_and_negations():
+    found = measures("The firm didn't pay Ana 1,500 in 2019", "It never paid Omar 1500 in 2020")
+    assert (found["details:numbers_shared"], found["details:numbers_unshared_max"]) == (1, 1)
+    assert (found["details:names_shared"], found["details:names_unshared_max"]) == (0, 1)
+    assert (found["details:negations_shared"], found["details:negations_unshared_max"]) == (1, 0)
+    assert found["omar"] == found["Omar 1500"] == 1
+    assert "in" not in found
+
+
+def test_the_idf_cosine_is_scikit_learns(generated):
+    pairs, _ = generated(40)
+    fitted = PairFeatures("xx").fit(pairs)
+    ours = fitted.transform(pairs).measures[:, fitted.measure_names_.index("idf:stem_1_cosine")]
+    tfidf = TfidfVectorizer(binary=True).fit([s for pair in pairs for s in pair])
+    tfidf.idf_ = tfidf.idf_ - 1
+    a, b = (tfidf.transform(side) for side in zip(*pairs, strict=True))
+    assert ours == pytest.approx(a.multiply(b).sum(axis=1).A1)
+
+
+@pytest.fixture
+def problem():
+    random = np.random.default_rng(0)
+    ngrams = sparse.csr_matrix(random.random((150, 40)) < 0.1, dtype=float)
+    tables = random.normal(size=(2, 150, 4)) / 2
+    return Features(tables[0], ngrams, (tables[1],)), random.normal(size=150)
+
+
+def test_the_exact_solution_and_its_leave_one_out_scores(problem):
+    features, y = problem
+    ours, matrix = learner._Exact(features, y), learner.kernel(features, features)
+    theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed")
+    assert ours(features) == pytest.approx(theirs.fit(matrix, y).predict(matrix), abs=1e-4)
+    for row in (0, 77, 149):
+        rest = np.arange(150) != row
+        left_out = theirs.fit(matrix[rest][:, rest], y[rest]).predict(matrix[[row]][:, rest])
+        assert ours.held_out[row] == pytest.approx(left_out[0], abs=1e-4)
+
+
+def test_the_approximate_solution_is_exact_if_every_pair_is_a_landmark(problem):
+    features, y = problem
+    shared = (features.differences @ features.differences.T).toarray()
+    matrix = learner.kernel(features, features, False) + learner._GLOBAL_DIFFERENCES * shared
+    theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed").fit(matrix, y).predict(matrix)
+    assert learner._Approximate(features, y, 0)(features) == pytest.approx(theirs, abs=1e-3)

@@ -1,0 +1,76 @@
+"""The join between pretrained encoders and the models, with a stand-in for the encoder."""
+
+import numpy as np
+import pytest
+
+from pairsim import DataError
+from pairsim.combined import encoders
+from pairsim.combined.encoders import cached_encoding, encoder_tables, with_encoding
+from pairsim.combined.features import PairFeatures
+from pairsim.combined.learner import KernelClassification
+
+PAIRS = [("a", "bb"), ("ccc", "dddd"), ("", "e")]
+
+
+def load_lengths(name):
+    return lambda first, second: np.array([list(map(len, first)), list(map(len, second))]).T
+
+
+def unavailable(name):
+    raise ConnectionError(name)
+
+
+def test_pairs_are_encoded_in_both_orders_and_only_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(encoders, "_CHUNK", 2)
+    first = cached_encoding("lengths", load_lengths, PAIRS, tmp_path)
+    assert first.vectors.tolist() == [[[1, 2], [2, 1]], [[3, 4], [4, 3]], [[0, 1], [1, 0]]]
+    again = cached_encoding("lengths", unavailable, PAIRS, tmp_path)
+    assert np.array_equal(again.vectors, first.vectors)
+    assert again.seconds == first.seconds
+
+
+@pytest.mark.parametrize(("name", "pairs"), [("other", PAIRS), ("lengths", PAIRS[::-1])])
+def test_another_model_or_text_is_not_served_from_the_cache(tmp_path, name, pairs):
+    cached_encoding("lengths", load_lengths, PAIRS, tmp_path)
+    with pytest.raises(ConnectionError):
+        cached_encoding(name, unavailable, pairs, tmp_path)
+
+
+@pytest.mark.parametrize("kept", [0, 3, 200])
+def test_a_damaged_file_is_encoded_again(tmp_path, kept):
+    expected = cached_encoding("lengths", load_lengths, PAIRS, tmp_path).vectors
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:kept])
+    cached_encoding("lengths", load_lengths, PAIRS, tmp_path)
+    assert np.array_equal(
+        cached_encoding("lengths", unavailable, PAIRS, tmp_path).vectors, expected
+    )
+
+
+def test_the_tables_are_symmetric():
+    vectors = np.array([[[3, 0], [3, 4]], [[0, 0], [0, 1]]])
+    for order in (vectors, vectors[:, ::-1]):
+        closeness, places = encoder_tables(order)
+        assert closeness.tolist() == [[0.6, 4], [0, 1]]
+        assert places.tolist() == [[6, 4, 0, 4], [0, 1, 0, 1]]
+
+
+def test_the_model_learns_what_only_the_encoder_knows(generated, tmp_path):
+    def topic(sentence):
+        return sum(map(ord, sentence)) % 2
+
+    def load_topics(name):
+        return lambda first, second: np.eye(2)[list(map(topic, first))]
+
+    pairs = [(a, b) for (a, _), (b, _) in zip(generated(200)[0], generated(200, 1)[0], strict=True)]
+    y = np.array([topic(a) == topic(b) for a, b in pairs])
+    plain = PairFeatures().fit(pairs[:120]).transform(pairs)
+    vectors = cached_encoding("topics", load_topics, pairs, tmp_path).vectors
+    before, after = (
+        np.mean((KernelClassification().fit(f[:120], y[:120]).predict(f[120:]) > 0.5) == y[120:])
+        for f in (plain, with_encoding(plain, vectors))
+    )
+    assert before < 0.7
+    assert after == 1
+    with pytest.raises(DataError, match="200 pairs, but 199 encodings"):
+        with_encoding(plain, vectors[1:])
