@@ -71,10 +71,15 @@ def load_vectors(path: str | Path, language: str, random_state: int | None = 0) 
         raise DataError(f"{path}: the file is empty.")
     first = rows[0][1].split()
     if len(first) == 2 and all(cell.isdecimal() for cell in first):
+        if int(first[0]) != len(rows) - 1:
+            raise DataError(f"{path}: the header promises {first[0]} vectors, not {len(rows) - 1}.")
         return _parse_vectors(path, rows[1:], size=int(first[1]))
-    if len(first) > 2 and _numbers(first[1:]) is not None:
+    # Decimal commas are not read, but such a file must not be taken for a text to train on.
+    if len(first) > 2 and _numbers([cell.replace(",", ".") for cell in first[1:]]) is not None:
         return _parse_vectors(path, rows, size=len(first) - 1)
-    return train_vectors(lines, language, random_state)
+    if not len(trained := train_vectors(lines, language, random_state)):
+        raise DataError(f"{path}: neither word vectors nor a text in which a word occurs twice.")
+    return trained
 
 
 def _lines(path: Path) -> list[str]:
@@ -103,8 +108,9 @@ def _parse_vectors(path: Path, rows: list[tuple[int, str]], size: int) -> "Keyed
 
     found: dict[str, np.ndarray] = {}
     for number, line in progress(rows, "Reading word vectors"):
-        word, *cells = line.rsplit(maxsplit=size)
-        if len(cells) != size or (values := _numbers(cells)) is None:
+        word, *cells = line.rsplit(maxsplit=size)  # a few published words hold a space
+        too_long = " " in word and _numbers(word.split()[1:]) is not None
+        if len(cells) != size or too_long or (values := _numbers(cells)) is None:
             raise DataError(f"{path}, line {number}: expected a word and {size} numbers.")
         found.setdefault(word, values)
     if not found:

@@ -113,7 +113,9 @@ def french_corpus_note(corpus: str, scores: pd.DataFrame) -> str:
     pairs, expected = len(scores.dropna()), published("french_corpus")["pairs"].item()
     if corpus in OWN_CORPORA[FRENCH]:
         reach = "the comparison is cell by cell" if is_complete(scores) else "it is **partial**"
-        return f"> **The paper's own corpus:** {pairs:,} scored pairs of its {expected:,}, so {reach}."
+        return (
+            f"> **The paper's own corpus:** {pairs:,} scored pairs of its {expected:,}, so {reach}."
+        )
     credit = (
         "its five annotators are simulated"
         if is_sample(corpus)

@@ -1,6 +1,7 @@
 """A notebook's link to the outside: the corpora it reads, and the tables and figures it saves."""
 
 import json
+import math
 import platform
 import textwrap
 import warnings
@@ -88,7 +89,8 @@ class Report:
     def figure(self, figure: Figure, name: str, title: str, *corpora: str) -> None:
         """Give a figure its title (the finding) and the names of its corpora; save and show it."""
         width = figure.get_figwidth()
-        figure.suptitle(textwrap.fill(title, int(width * 9.5)))
+        lines = math.ceil(len(title) / (width * 9.5))
+        figure.suptitle(textwrap.fill(title, len(title) // lines + 8))  # lines of even length
         names = [f"{c} ({TITLES[c]})" if c in TITLES else c for c in dict.fromkeys(corpora)]
         note = "Data: " + "; ".join(names)
         if sample := any(map(is_sample, corpora)):

@@ -57,7 +57,7 @@ class Comparison:
     differences: list[str] = field(default_factory=list)
 
 
-def compare(folder: Path, prefixes: list[str], committed: Path = RESULTS) -> Comparison:
+def compare(folder: Path, prefixes: list[str], committed: Path) -> Comparison:
     """Compare the results of some notebooks with those committed for the same corpus."""
     outcome = Comparison()
     for prefix in prefixes:

@@ -2,11 +2,11 @@
 
 import argparse
 import io
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 
 from pairsim.errors import DataError, RunError
 
@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"pairsim {version('pairsim')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in [c for c in COMMANDS if find_spec(f"pairsim.running.{c}")]:
+    for name in COMMANDS:
         module = import_module(f"pairsim.running.{name}")
         summary = str(module.__doc__).splitlines()[0]
         # Abbreviated flags would become promises, which any new flag could break.
@@ -31,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(command_main=module.main)
     args = parser.parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files get removed
     try:
         return int(args.command_main(args))
     except (DataError, RunError, OSError) as error:

@@ -26,7 +26,7 @@ class ThisInterpreter(AsyncKernelManager):
     def kernel_spec(self) -> KernelSpec:
         return KernelSpec(
             argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-            + ["--IPKernelApp.log_level=ERROR", "--HistoryManager.enabled=False"],
+            + ["--IPKernelApp.log_level=CRITICAL", "--HistoryManager.enabled=False"],
             language="python",
             env={"TQDM_DISABLE": "1", "MPLBACKEND": "module://matplotlib_inline.backend_inline"},
         )
@@ -52,7 +52,7 @@ def parameters_of(path: Path) -> dict[str, Any]:
 
 
 def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: str = "") -> None:
-    """Run `source` and save it as `target`, without timestamps; after an error, as far as it got.
+    """Run `source` and save it as `target`, without timestamps; if a cell fails, up to there.
 
     The kernel starts in the current folder, so relative paths mean what the caller meant.
     """
@@ -61,6 +61,12 @@ def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: st
     target.parent.mkdir(parents=True, exist_ok=True)
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     bar = {"desc": label or source.stem, "leave": False, "disable": None}
+    started: list[nbformat.NotebookNode] = []
+
+    def failure(kind: str, reason: str) -> NotebookError:
+        own = [cell for cell in started if not _is_injected(cell)]
+        return NotebookError(source.name, len(own), kind, reason)
+
     try:
         notebook = papermill.execute_notebook(
             source,
@@ -70,13 +76,12 @@ def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: st
             kernel_manager_class=ThisInterpreter,
             progress_bar=bar,
             request_save_on_cell_execute=False,
+            on_cell_execute=lambda cell, cell_index: started.append(cell),
         )
     except papermill.PapermillExecutionError as error:
-        raise NotebookError(source.name, error.exec_count, error.ename, error.evalue) from error
+        raise failure(error.ename, error.evalue) from error
     except DeadKernelError as error:
-        cells = [c for c in nbformat.read(target, as_version=4).cells if c.cell_type == "code"]
-        reached = max((cell.execution_count or 0 for cell in cells), default=0)
-        raise NotebookError(source.name, reached, "the kernel died", "out of memory?") from error
+        raise failure("the kernel died", "it may have run out of memory") from error
     # papermill swallows Ctrl-C and returns the half-run notebook as if it were whole.
     if any(cell.metadata.papermill.status != "completed" for cell in notebook.cells):
         raise KeyboardInterrupt
@@ -90,14 +95,14 @@ def save(notebook: nbformat.NotebookNode, path: Path) -> None:
     write_text(path, nbformat.writes(nbformat.from_dict(notebook)) + "\n")
 
 
+def _is_injected(cell: nbformat.NotebookNode) -> bool:
+    return "injected-parameters" in cell.metadata.get("tags", [])
+
+
 def drop_injected_parameters(path: Path) -> None:
     """Remove the cell that papermill adds, which holds local paths, and number the rest anew."""
     notebook = nbformat.read(path, as_version=4)
-    notebook.cells = [
-        cell
-        for cell in notebook.cells
-        if "injected-parameters" not in cell.metadata.get("tags", [])
-    ]
+    notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
     for number, cell in enumerate((c for c in notebook.cells if c.cell_type == "code"), 1):
         cell.execution_count = number
         for output in cell.outputs:

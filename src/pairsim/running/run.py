@@ -136,6 +136,8 @@ def run_notebook(path: Path, out: Path, parameters: dict[str, Any], label: str) 
         try:
             execute(path, executed, parameters | {"out_dir": str(stage)}, label)
         except NotebookError as error:
+            if not executed.exists():
+                raise
             executed.replace(failed)
             raise RunError(f"{error}\nThe traceback is in {failed}") from error
         written = [
@@ -156,7 +158,7 @@ def summarise(results: Path, written: list[Path]) -> bool:
     from pairsim.reporting import results as saved
 
     prefixes = saved.prefixes_among(written)
-    outcome = saved.compare(results, prefixes)
+    outcome = saved.compare(results, prefixes, ROOT / "results")
     for difference in outcome.differences[:20]:
         print(f"  {difference}")
     if len(outcome.differences) > 20:

@@ -27,9 +27,7 @@ def plan(named: list[Path], numbered: list[Path], args: argparse.Namespace) -> l
     return numbered + named
 
 
-def replace_committed(
-    out: Path, written: list[Path], sources: dict[Path, bytes], root: Path = ROOT
-) -> None:
+def replace_committed(out: Path, written: list[Path], sources: dict[Path, bytes]) -> None:
     """Copy a run's files over the committed ones, and delete those that it no longer writes."""
     for path, content in sources.items():
         if path.read_bytes() != content:
@@ -37,12 +35,12 @@ def replace_committed(
     written = [file for file in written if file.parts[0] in ("figures", "notebooks", "results")]
     with ExitStack() as all_copied:  # no file is replaced until every copy is ready
         for file in written:
-            scratch = all_copied.enter_context(replacing(root / file))
+            scratch = all_copied.enter_context(replacing(ROOT / file))
             shutil.copyfile(out / file, scratch)
             if file.suffix == ".ipynb":
                 drop_injected_parameters(scratch)
     for prefix in prefixes_among(written):
-        for old in (*root.glob(f"figures/{prefix}_*.png"), *root.glob(f"results/{prefix}_*.csv")):
-            if old.relative_to(root) not in written:
+        for old in (*ROOT.glob(f"figures/{prefix}_*.png"), *ROOT.glob(f"results/{prefix}_*.csv")):
+            if old.relative_to(ROOT) not in written:
                 old.unlink()
     print(f"Updated {len(written)} committed files.")

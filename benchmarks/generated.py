@@ -1,0 +1,42 @@
+"""Simulated pairs of any number, for timing only: their words and labels mean nothing."""
+
+import numpy as np
+import pandas as pd
+
+VOCABULARY = 150_000
+SYLLABLES = [consonant + vowel for consonant in "bcdfghlmnprstv" for vowel in "aeiou"]
+ENDINGS = ["", "", "n", "s", "ed", "ing", "tion", "ly"]
+
+
+def generated_pairs(n_pairs: int) -> pd.DataFrame:
+    """Sentences of 6 to 24 words with Zipf's frequencies, each beside an edited copy.
+
+    The fewer words were replaced, the likelier the label 1.
+    """
+    random = np.random.default_rng(0)
+    ranks = np.arange(1, VOCABULARY + 1)
+    words = np.array([_word(rank, random) for rank in ranks], dtype=object)
+    frequencies = (ranks + 2.7) ** -1.1
+    lengths = random.integers(6, 25, n_pairs)
+    first, other = words[
+        random.choice(VOCABULARY, (2, lengths.sum()), p=frequencies / frequencies.sum())
+    ]
+    edited = random.uniform(0.05, 0.7, n_pairs)
+    second = np.where(random.random(len(first)) < np.repeat(edited, lengths), other, first)
+    text_a, text_b = (
+        [
+            " ".join(sentence).capitalize() + "?"
+            for sentence in np.split(side, lengths.cumsum()[:-1])
+        ]
+        for side in (first, second)
+    )
+    label = (edited + random.normal(0, 0.15, n_pairs) < 0.35).astype(int)
+    return pd.DataFrame({"text_a": text_a, "text_b": text_b, "label": label})
+
+
+def _word(rank: int, random: np.random.Generator) -> str:
+    syllables = []
+    while rank:  # common words are short
+        rank, digit = divmod(rank, len(SYLLABLES))
+        syllables.append(SYLLABLES[digit])
+    return "".join(syllables) + ENDINGS[random.integers(len(ENDINGS))]

@@ -1,0 +1,142 @@
+"""Time pairsim beside its baselines: python benchmarks/run.py [NAME ...]
+
+Each measurement runs in a new process, with the libraries imported and nothing cached. Memory is
+that process's peak, data included. Linux and macOS only.
+"""
+
+import multiprocessing
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plain
+from generated import generated_pairs
+from joblib.externals.loky import get_reusable_executor
+from sklearn.model_selection import StratifiedKFold
+
+import pairsim
+from pairsim.embeddings import train_vectors
+from pairsim.pairs import sentences_of
+from pairsim.paraphrase.grid import METHODS, VARIANTS, Variant, run_grid
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def alone(function: Callable[..., Any], *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def peak_gigabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 1e9 if sys.platform == "darwin" else peak * 1024 / 1e9
+
+
+def against(ours: float, baseline: float) -> str:
+    return f"{ours:.2f} s against {baseline:,.2f} s: {baseline / ours:.1f} times faster"
+
+
+def grid() -> str:
+    """The 880 fits of notebooks 03 and 04. The baseline runs 11 of them and is scaled up."""
+    pairs = pairsim.load_corpus("msrp")
+    splits = [(np.flatnonzero(pairs.split == "train"), np.flatnonzero(pairs.split == "test"))]
+    splits += StratifiedKFold(10, shuffle=True, random_state=0).split(pairs, pairs.label)
+    ours, _ = timed(lambda: run_grid(pairs, pairs.label, splits))
+    get_reusable_executor().shutdown()
+    subset = [  # one fit a split, stepping through the methods and the variants
+        (pairs.iloc[train], pairs.iloc[test], METHODS[i % 5], VARIANTS[3 * i % 16])
+        for i, (train, test) in enumerate(splits)
+    ]
+    baseline, _ = timed(lambda: [plain.classify(*fit) for fit in subset])
+    return against(ours, baseline * len(METHODS) * len(VARIANTS))
+
+
+def svc() -> str:
+    """The default classifier on MSRP, from raw text to predictions."""
+    pairs, model = pairsim.load_corpus("msrp"), pairsim.DissimilaritySVC()
+    train, test = pairs[pairs.split == "train"], pairs[pairs.split == "test"]
+    ours, said = timed(lambda: model.fit(train, train.label).predict(test))
+    default = Variant(1, False, True, True)
+    baseline, expected = timed(lambda: plain.classify(train, test, "DissLex", default))
+    return f"{against(ours, baseline)}; {np.mean(said == expected):.1%} equal predictions"
+
+
+def features() -> str:
+    """The ten feature groups of all stsb-fr pairs, word vectors given."""
+    pairs = pairsim.load_corpus("stsb-fr")
+    vectors = train_vectors(sentences_of(pairs[pairs.split == "train"]), "fr")
+    model = pairsim.SimilarityFeatures("fr", vectors)
+    ours, found = timed(lambda: model.fit_transform(pairs))
+    rows = list(zip(pairs.text_a, pairs.text_b, strict=True))
+    baseline, expected = timed(lambda: [plain.ten_groups(*pair, vectors) for pair in rows])
+    return f"{against(ours, baseline)}; largest difference {np.abs(found - expected).max():.0e}"
+
+
+def fit_and_predict(name: str, n_pairs: int) -> tuple[float, float]:
+    pairs, model = generated_pairs(n_pairs), getattr(pairsim, name)()
+    return timed(lambda: model.fit(pairs, pairs.label).predict(pairs))[0], peak_gigabytes()
+
+
+def scaling(name: str, n_pairs: int) -> str:
+    small, _ = alone(fit_and_predict, name, n_pairs // 10)
+    large, memory = alone(fit_and_predict, name, n_pairs)
+    return (
+        f"{n_pairs:,} generated pairs in {large:.1f} s and {memory:.2f} GB; "
+        f"{large / small:.1f} times the {small:.1f} s of {n_pairs // 10:,}"
+    )
+
+
+def svc_scale() -> str:
+    return scaling("DissimilaritySVC", 400_000)
+
+
+def combined_scale() -> str:
+    return scaling("CombinedClassifier", 100_000)
+
+
+def alpha() -> str:
+    """Interval alpha of 10,000 items by 20 annotators, with continuous simulated scores."""
+    scores, compute = np.random.default_rng(0).normal(size=(10_000, 20)), pairsim.alpha
+    return f"{timed(lambda: compute(scores))[0]:.3f} s and {peak_gigabytes() * 1000:.0f} MB"
+
+
+def command(*arguments: str) -> str:
+    with tempfile.TemporaryDirectory() as out:
+        line = [sys.executable, "-m", "pairsim", *arguments, "--out", out]
+        return f"{timed(lambda: subprocess.run(line, check=True, capture_output=True))[0]:.0f} s"
+
+
+def analyse() -> str:
+    """The report on 1,000 labelled pairs of MSRP."""
+    pairs: pd.DataFrame = pairsim.load_corpus("msrp")[["text_a", "text_b", "label"]].head(1000)
+    with tempfile.TemporaryDirectory() as folder:
+        pairs.to_csv(path := Path(folder, "pairs.csv"), index=False)
+        return command("analyse", str(path))
+
+
+def notebooks() -> str:
+    return ", ".join(f"{data} {command('run', '--data', data)}" for data in ("real", "sample"))
+
+
+BENCHMARKS = {
+    function.__name__: function
+    for function in (grid, svc, features, svc_scale, combined_scale, alpha, analyse, notebooks)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"No benchmark {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"{name}: {alone(BENCHMARKS[name])}", flush=True)

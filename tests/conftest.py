@@ -1,0 +1,47 @@
+import random
+import socket
+
+import pytest
+
+from pairsim import load_corpus
+from pairsim.corpora.sources import is_present
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_downloads():
+    """Send every download to a loopback port that we hold and that refuses connections."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("PAIRSIM_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_corpus():
+    def load(name):
+        if not is_present(name):
+            pytest.skip(f"{name} is not in the data folder")
+        return load_corpus(name)
+
+    return load
+
+
+@pytest.fixture
+def english_sample():
+    return load_corpus("sample-en")
+
+
+@pytest.fixture
+def french_sample():
+    return load_corpus("sample-fr")
+
+
+@pytest.fixture(params=range(4))
+def random_pairs(request):
+    """Short pairs over a few words, so that repeats, overlaps and empty sentences are common."""
+    rng = random.Random(request.param)
+    words = "the The a cat cats run running not , . 1,200 café l'eau well-known None".split(" ")  # noqa: SIM905
+    return [
+        tuple(" ".join(rng.choices(words, k=rng.randrange(9))) for _ in range(2)) for _ in range(40)
+    ]

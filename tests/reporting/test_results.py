@@ -1,0 +1,49 @@
+import pandas as pd
+import pytest
+
+from pairsim.errors import RunError
+from pairsim.files import ROOT
+from pairsim.reporting.report import Report
+from pairsim.reporting.results import compare
+
+COMMITTED = {"name": ["a", "b"], "pairs": [1000, 5], "accuracy": [75.0, None], "r": [0.7, 0.5]}
+
+
+def comparison(tmp_path, corpus="msrp", rows=2, **changes):
+    Report("01", tmp_path / "old").table(pd.DataFrame(COMMITTED), "t", "msrp")
+    Report("01", tmp_path / "new").table(pd.DataFrame(COMMITTED | changes)[:rows], "t", corpus)
+    return compare(tmp_path / "new" / "results", ["01"], tmp_path / "old" / "results")
+
+
+def test_small_shifts_match(tmp_path):
+    outcome = comparison(tmp_path, accuracy=[75.29, None], r=[0.709, 0.5])
+    assert (outcome.matched, outcome.compared, outcome.differences) == (5, 5, [])
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"accuracy": [75.4, None]}, "01_t.csv, line 2: accuracy is 75.4, committed 75.0"),
+        ({"accuracy": [None, None]}, "line 2: accuracy"),
+        ({"accuracy": [75.0, 1.0]}, "line 3: accuracy"),
+        ({"r": [0.7, 0.52]}, "line 3: r"),
+        ({"pairs": [1001, 5]}, "line 2: pairs"),
+        ({"name": ["a", "c"]}, "line 3: name"),
+        ({"rows": 1}, "1 msrp rows, not 2"),
+        ({"extra": [1, 2]}, "columns differ"),
+    ],
+)
+def test_each_kind_of_difference_is_named(tmp_path, changes, message):
+    (difference,) = comparison(tmp_path, **changes).differences
+    assert message in difference
+
+
+def test_another_corpus_is_not_compared(tmp_path):
+    outcome = comparison(tmp_path, corpus="sample-en", r=[0, 0])
+    assert (outcome.compared, outcome.differences) == (0, [])
+
+
+@pytest.mark.parametrize("folder", [ROOT, ROOT / "results", ROOT / "notebooks" / "course"])
+def test_a_notebook_cannot_write_over_committed_files(folder):
+    with pytest.raises(RunError, match="own files"):
+        Report("01", folder)

@@ -1,0 +1,93 @@
+from collections import Counter
+
+import krippendorff
+import numpy as np
+import pandas as pd
+import pytest
+
+from pairsim import DataError, alpha
+from pairsim.similarity.agreement import against_the_rest, alpha_interval, consensus, scale_of
+
+
+@pytest.fixture(params=range(6))
+def scores(request):
+    """Whole or continuous scores, with a quarter of the cells missing."""
+    rng = np.random.default_rng(request.param)
+    table = rng.uniform(0, 4, (30, 1)) + rng.uniform(0, 2, (30, 2 + request.param))
+    table = np.floor(table) if request.param % 2 else table
+    return pd.DataFrame(np.where(rng.random(table.shape) < 0.25, np.nan, table))
+
+
+@pytest.mark.parametrize("level", ["interval", "ordinal", "nominal"])
+def test_alpha_equals_the_krippendorff_package(scores, level):
+    reference = krippendorff.alpha(scores.to_numpy().T, level_of_measurement=level)
+    assert alpha(scores, level) == pytest.approx(reference)
+
+
+def test_alpha_ignores_the_unit_and_lies_in_its_interval(scores):
+    assert alpha(scores * 20 + 1e8) == pytest.approx(alpha(scores))
+    low, high = alpha_interval(scores)
+    assert low < alpha(scores) < high <= 1
+
+
+def test_many_continuous_scores_are_handled_or_refused():
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(10_000, 1)) + rng.normal(size=(10_000, 20))
+    assert alpha(table) == pytest.approx(0.5, abs=0.02)  # half the variance is the item's
+    assert alpha(table, "ordinal") == pytest.approx(0.48, abs=0.02)
+    with pytest.raises(DataError, match="too many for nominal"):
+        alpha(table, "nominal")
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ([[3, 3], [3, 3], [1, None]], "all scores are equal"),
+        ([[1, None], [None, 2]], "no item has two scores"),
+        ([["good", 1], [1, 2]], "numbers"),
+        ([[1, 2], [1]], "rectangular"),
+        ([1, 2, 3], "items by annotators"),
+    ],
+)
+def test_undefined_alpha_is_said_in_words(table, message):
+    with pytest.raises(DataError, match=message):
+        alpha(table)
+
+
+@pytest.mark.parametrize(
+    ("row", "average", "vote", "tied"),
+    [
+        ([2, 2, 2.5, 3, 3], 3, 2, True),
+        ([0, 0, 0.5, 1, 1], 1, 0, True),
+        ([1, 1, 4, 4, 5], 3, 4, True),
+        ([0, 4, 4, np.nan, np.nan], 3, 4, False),
+    ],
+)
+def test_halves_go_up_and_ties_to_the_nearest_then_the_lower(row, average, vote, tied):
+    assert consensus(pd.DataFrame([row]), range(6)).iloc[0].tolist() == [average, vote, tied]
+
+
+@pytest.mark.filterwarnings("error")
+def test_votes_equal_a_naive_count(scores):
+    found = consensus(scores, None)
+    for item, row in scores.iterrows():
+        counts = Counter(row.dropna())
+        if not counts:
+            assert np.isnan(found.Vote[item]) and not found.tied[item]
+            continue
+        leaders = [score for score in counts if counts[score] == max(counts.values())]
+        assert found.Vote[item] == min(leaders, key=lambda s: (round(abs(s - row.mean()), 9), s))
+        assert found.tied[item] == (len(leaders) > 1)
+        assert found.Avg[item] == pytest.approx(row.mean())
+
+
+def test_the_scale_is_found_only_where_there_is_one():
+    assert scale_of([[0, 25], [100, 50]]).tolist() == [0, 25, 50, 75, 100]
+    assert scale_of([[0.1, 0.2], [0.4, None]]).tolist() == [0.1, 0.2, 0.3, 0.4]
+    assert scale_of([[0.123, 0.5], [0.77, 3.1]]) is None
+
+
+def test_each_annotator_is_set_against_the_mean_of_the_others(scores):
+    rest = scores.drop(columns=0).mean(axis=1)
+    found = against_the_rest(scores).loc[0]
+    assert (found.bias, found.r) == pytest.approx(((scores[0] - rest).mean(), scores[0].corr(rest)))

@@ -1,0 +1,87 @@
+import nltk
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import ShuffleSplit
+
+from pairsim import SimilarityFeatures
+from pairsim.similarity import features
+from pairsim.similarity.regression import repeated_splits
+from pairsim.text import preprocess
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    words = ["the", "cat", "cats", "run", "café", "eau", "not"]
+    made = KeyedVectors(5)
+    made.add_vectors(words, np.random.default_rng(0).normal(size=(len(words), 5)))
+    return made
+
+
+def naive(pair, vectors):
+    def words(sentence, keep_stopwords=True):
+        return preprocess(sentence, False, keep_stopwords, False, True, "fr")
+
+    def over(top, bottom):
+        return top / bottom if bottom else 0
+
+    a, b = map(words, pair)
+    A, B, shared = set(a), set(b), len(set(a) & set(b))
+    text_a, text_b = " ".join(a), " ".join(b)
+    wavg = cwasa = 0
+    u, v = ([word for word in side if word in vectors] for side in (a, b))
+    if u and v:
+        wavg = vectors.cosine_similarities(vectors[u].mean(0), [vectors[v].mean(0)])[0]
+        links = {(word, vectors.most_similar_to_given(word, v)) for word in u}
+        links |= {(vectors.most_similar_to_given(word, u), word) for word in v}
+        cwasa = np.mean([vectors.similarity(*link) for link in links])
+    return [
+        len(set(words(pair[0], keep_stopwords=False)) & B),
+        over(shared, len(A)),
+        over(shared, len(B)),
+        len(a) - len(b),
+        over(len("".join(a)), len(a)) - over(len("".join(b)), len(b)),
+        *(len(set(nltk.ngrams(text_a, n)) & set(nltk.ngrams(text_b, n))) for n in (2, 3)),
+        over(shared, (len(A) * len(B)) ** 0.5),
+        over(2 * shared, len(A) + len(B)),
+        over(shared, len(A | B)),
+        nltk.edit_distance(text_a, text_b),
+        nltk.edit_distance(a, b),
+        wavg,
+        cwasa,
+    ]
+
+
+@pytest.mark.filterwarnings("error")
+def test_features_equal_a_naive_version_in_any_chunk_size(random_pairs, vectors, monkeypatch):
+    expected = [naive(pair, vectors) for pair in random_pairs]
+    model = SimilarityFeatures(vectors=vectors).fit(random_pairs)
+    assert np.allclose(model.transform(random_pairs), expected, atol=1e-5)
+    monkeypatch.setattr(features, "_CHUNK", 7)
+    assert np.allclose(model.transform(random_pairs), expected, atol=1e-5)
+
+
+def test_cwasa_ignores_word_order_and_keeps_accented_words(vectors):
+    pairs = [("cat run café", "not cats"), ("café cat run", "cats not"), ("café", "Café")]
+    cwasa = SimilarityFeatures(vectors=vectors).fit_transform(pairs)[:, -1]
+    assert cwasa[0] == cwasa[1]
+    assert cwasa[2] == pytest.approx(1)
+
+
+def test_a_text_too_small_for_word_vectors_scores_zero():
+    assert not SimilarityFeatures().fit_transform([("", "")]).any()
+    assert SimilarityFeatures().fit_transform([("un", "deux")])[0, -2:].tolist() == [0, 0]
+
+
+def test_repeated_splits_equal_a_plain_loop_over_the_rated_items():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 3))
+    targets = pd.DataFrame({"full": X[:, 0], "gaps": np.where(X[:, 2] > 1, np.nan, X[:, 1])})
+    found = repeated_splits(X, targets, runs=2)
+    for name, target in targets.items():
+        x, y = X[target.notna()], target.dropna().to_numpy()
+        for run, (fit, held) in enumerate(ShuffleSplit(2, test_size=0.1, random_state=0).split(x)):
+            predicted = RandomForestRegressor(random_state=0).fit(x[fit], y[fit]).predict(x[held])
+            assert found[name][run] == pytest.approx(np.corrcoef(predicted, y[held])[0, 1])

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from pairsim import DataError
+from pairsim.embeddings import load_vectors, train_vectors
+
+TEXT = ["Le chat dort.", "Le chien dort.", "Un chat mange.", "Un chien mange."]
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return train_vectors(TEXT, "fr")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("v.txt", {}), ("v.bin", {"binary": True}), ("glove.txt", {"write_header": False})],
+)
+def test_files_that_gensim_wrote_come_back(tmp_path, trained, name, options):
+    trained.save_word2vec_format(str(tmp_path / name), **options)
+    loaded = load_vectors(tmp_path / name, "fr")
+    assert loaded.index_to_key == trained.index_to_key
+    assert np.allclose(loaded.vectors, trained.vectors)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_any_other_text_is_trained_on_and_training_repeats(tmp_path, trained, encoding):
+    (tmp_path / "text.txt").write_bytes("\r\n".join(TEXT).encode(encoding))
+    assert np.array_equal(load_vectors(tmp_path / "text.txt", "fr").vectors, trained.vectors)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("v.txt", b"2 2\na 1 2\nb 1\n", "v.txt, line 3"),
+        ("v.txt", b"a 1 2\nb nan 2\n", "v.txt, line 2"),
+        ("v.txt", b"a 1 2\nb 1 2 3\n", "v.txt, line 2"),
+        ("v.txt", b"3 2\na 1 2\nb 1 2\n", "promises 3"),
+        ("v.txt", b"a 0,1 0,2\nb 0,3 0,4\n", "v.txt, line 1"),
+        ("v.txt", b"fine\ncaf\xe9\n", "v.txt, line 2"),
+        ("v.txt", b"\n", "empty"),
+        ("v.txt", b"each word once\n", "twice"),
+        ("v.bin", b"nonsense", "not a binary word2vec file"),
+    ],
+)
+def test_bad_files_are_refused(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(DataError, match=message):
+        load_vectors(tmp_path / name, "fr")
