@@ -13,7 +13,7 @@ from pairsim.embeddings import VectorSource, vector_table, word_vectors
 from pairsim.pairs import Pairs, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.alignment import cwasa, ratio, wavg
-from pairsim.text import Tokens
+from pairsim.text import Tokens, stop_words_of
 
 GROUPS = {
     "1 shared content words": ["shared_content_words"],
@@ -47,7 +47,7 @@ class SimilarityFeatures(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Pairs, y: object = None) -> Self:
         sentences = sentences_of(X)
-        self.stop_words_ = Tokens.of(sentences, self.language).stop_words()
+        self.stop_words_ = stop_words_of(sentences, self.language)
         self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)
         return self
 

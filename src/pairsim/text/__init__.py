@@ -1,7 +1,7 @@
 """From sentences to tokens and n-gram counts: the only place that knows a language."""
 
 from pairsim.text.languages import can_stem, is_word, language_code, negations, stemmer, tokenise
-from pairsim.text.tokens import PairCounts, Tokens, ngrams, preprocess
+from pairsim.text.tokens import PairCounts, Tokens, ngrams, preprocess, stop_words_of
 
 __all__ = [
     "PairCounts",
@@ -13,5 +13,6 @@ __all__ = [
     "ngrams",
     "preprocess",
     "stemmer",
+    "stop_words_of",
     "tokenise",
 ]

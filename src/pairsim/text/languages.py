@@ -77,13 +77,15 @@ def _pattern(language: str) -> regex.Pattern[str]:
 
 def tokenise(sentence: str, language: str = "en") -> list[str]:
     """Words and punctuation marks, with one spelling for apostrophes and for accents."""
+    if sentence.isascii() and sentence.isalnum():  # one plain word, as `Tokens.of` mostly asks
+        return [sentence]
     sentence = unicodedata.normalize("NFC", sentence).replace("’", "'").replace("ʼ", "'")
     return _pattern(language).findall(sentence)
 
 
 def is_word(token: str) -> bool:
     """Whether a token has a letter or a digit; anything else is punctuation."""
-    return any(map(str.isalnum, token))
+    return token.isalnum() or any(map(str.isalnum, token))
 
 
 def negations(language: str) -> frozenset[str]:

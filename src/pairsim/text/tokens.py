@@ -1,11 +1,10 @@
 """Many sentences as arrays of numbers, so that each distinct sentence and word is handled once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
-from typing import Self
+from itertools import chain, count, pairwise
 
 import numpy as np
 import pandas as pd
@@ -45,29 +44,42 @@ class Tokens:
     language: str
 
     @classmethod
-    def of(cls, sentences: Sequence[str], language: str = "en") -> Self:
+    def of(cls, sentences: Sequence[str], language: str = "en") -> "Tokens":
+        """Tokenise. No token spans a space, so each distinct stretch between spaces is cut once."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        distinct = {
-            sentence: [numbers[token] for token in tokenise(sentence, language)]
-            for sentence in progress(dict.fromkeys(sentences), "Tokenising")
-        }
-        ids = np.fromiter((i for sentence in sentences for i in distinct[sentence]), np.int32)
-        lengths = np.array([len(distinct[sentence]) for sentence in sentences], dtype=np.int64)
-        return cls(list(numbers), ids, lengths, language_code(language))
+        ids: list[int] = []
+        ends = [0]
+        for sentence in progress(sentences, "Reading sentences"):
+            ids += map(numbers.__getitem__, sentence.split())
+            ends.append(len(ids))
+        stretches = cls(
+            list(numbers), np.array(ids, np.int32), np.diff(ends), language_code(language)
+        )
+        return stretches.replace(lambda stretch: tokenise(stretch, language))
 
     @property
     def rows(self) -> np.ndarray:
         """The sentence that each token belongs to."""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
 
+    def replace(self, change: Callable[[str], Sequence[str]]) -> "Tokens":
+        """Put `change(token)`, any number of tokens, for each token; one call a distinct token."""
+        changed = [change(token) for token in progress(self.vocabulary, "Preprocessing")]
+        pieces = list(chain.from_iterable(changed))
+        numbers = {token: i for i, token in enumerate(sorted(set(pieces)))}
+        sizes = np.array([len(tokens) for tokens in changed], dtype=np.int64)
+        # A row for each old token, holding its new ones: picking rows then rewrites the text.
+        table = sparse.csr_matrix(
+            (np.ones(len(pieces), bool), [numbers[p] for p in pieces], np.r_[0, sizes.cumsum()]),
+            shape=(len(changed), len(numbers)),
+        )
+        picked = table[self.ids]
+        lengths = np.diff(picked.indptr[np.r_[0, self.lengths.cumsum()]]).astype(np.int64)
+        return Tokens(list(numbers), picked.indices, lengths, self.language)
+
     def map(self, change: Callable[[str], str | None]) -> "Tokens":
         """Change each distinct token once; those changed to None are dropped."""
-        changed = [change(token) for token in progress(self.vocabulary, "Preprocessing")]
-        vocabulary = sorted({token for token in changed if token is not None})
-        numbers = {None: -1} | {token: i for i, token in enumerate(vocabulary)}
-        ids = np.array([numbers[token] for token in changed], dtype=np.int32)[self.ids]
-        lengths = np.bincount(self.rows[ids >= 0], minlength=len(self.lengths))
-        return Tokens(vocabulary, ids[ids >= 0], lengths, self.language)
+        return self.replace(lambda token: () if (new := change(token)) is None else (new,))
 
     def preprocessed(
         self,
@@ -98,18 +110,25 @@ class Tokens:
 
     def lists(self) -> list[list[str]]:
         """One list of tokens a sentence."""
-        tokens = np.array(self.vocabulary, dtype=object)[self.ids].tolist()
-        return [tokens[start:end] for start, end in pairwise([0, *self.lengths.cumsum().tolist()])]
+        return list(self._sentences())
 
     def texts(self) -> list[str]:
         """One string a sentence, with a space between tokens."""
-        return [" ".join(tokens) for tokens in self.lists()]
+        return self._texts
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [" ".join(tokens) for tokens in self._sentences()]
+
+    def _sentences(self) -> Iterator[list[str]]:
+        tokens = np.array(self.vocabulary, dtype=object)[self.ids].tolist()
+        return (tokens[start:end] for start, end in pairwise([0, *self.lengths.cumsum().tolist()]))
 
     def characters(self) -> "Tokens":
         """The same sentences with characters as tokens, spaces included."""
         texts = self.texts()
         code_points = np.frombuffer("".join(texts).encode("utf-32-le"), dtype=np.uint32)
-        ids, alphabet = pd.factorize(code_points, sort=True)
+        ids, alphabet = _renumber(code_points)
         lengths = np.array([len(text) for text in texts], dtype=np.int64)
         return Tokens([chr(code) for code in alphabet], ids, lengths, self.language)
 
@@ -117,14 +136,17 @@ class Tokens:
         """Count n-grams, for sentences in the order that `pairsim.pairs.sentences_of` gives."""
         rows, last = self.rows, max(len(self.ids) - n + 1, 0)
         starts = np.flatnonzero(rows[:last] == rows[n - 1 :])
-        columns, width = self.ids[starts].astype(np.int64), len(self.vocabulary)
+        columns, width = self.ids[starts], len(self.vocabulary)
         for offset in range(1, n):
-            extended = columns * len(self.vocabulary) + self.ids[starts + offset]
-            columns, distinct = pd.factorize(extended, sort=True)
+            extended = columns.astype(np.int64) * len(self.vocabulary) + self.ids[starts + offset]
+            columns, distinct = _renumber(extended)
             width = len(distinct)
+        ends = np.r_[0, np.maximum(self.lengths - n + 1, 0).cumsum()]
         counts = sparse.csr_matrix(
-            (np.ones(len(starts)), (rows[starts], columns)), shape=(len(self.lengths), width)
+            (np.ones(len(starts)), columns, ends), (len(self.lengths), width)
         )
+        counts = counts.tocsc().tocsr()  # sorts each row in linear time, which the next line needs
+        counts.sum_duplicates()
 
         def names() -> list[str]:
             if n == 1:
@@ -137,6 +159,20 @@ class Tokens:
 
         half = len(self.lengths) // 2
         return PairCounts(counts[:half], counts[half:], names)
+
+
+def _renumber(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each code's rank among the distinct codes, and those codes."""
+    if codes.max(initial=0) > 4 * len(codes):
+        return pd.factorize(codes, sort=True)
+    used = np.bincount(codes) > 0  # few possible codes, as with characters: no hashing needed
+    return (used.cumsum(dtype=np.int32) - 1)[codes], np.flatnonzero(used)
+
+
+def stop_words_of(sentences: Sequence[str], language: str) -> frozenset[str]:
+    """`Tokens.stop_words`, without reading the sentences if the language has a list."""
+    listed = language_code(language) in STOP_WORDS
+    return Tokens.of([] if listed else sentences, language).stop_words()
 
 
 def preprocess(
