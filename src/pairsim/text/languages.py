@@ -77,10 +77,11 @@ def _pattern(language: str) -> regex.Pattern[str]:
 
 def tokenise(sentence: str, language: str = "en") -> list[str]:
     """Words and punctuation marks, with one spelling for apostrophes and for accents."""
+    pattern = _pattern(language)
     if sentence.isascii() and sentence.isalnum():  # one plain word, as `Tokens.of` mostly asks
         return [sentence]
     sentence = unicodedata.normalize("NFC", sentence).replace("’", "'").replace("ʼ", "'")
-    return _pattern(language).findall(sentence)
+    return pattern.findall(sentence)
 
 
 def is_word(token: str) -> bool:
