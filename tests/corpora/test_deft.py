@@ -51,6 +51,10 @@ def test_a_declared_encoding(read, encoding):
     assert ratings.pairs["text_a"].tolist() == ["Œuf & été"]
 
 
+def test_a_wrapped_sentence_is_one_line(read):
+    assert read(pair(source="\n  Il fait\n  beau.\n")).pairs["text_a"].tolist() == ["Il fait beau."]
+
+
 def test_pairs_without_scores_are_kept(read):
     assert read(pair('id="1"'), pair()).scores.count(axis=1).tolist() == [0, 5]
     assert read(pair('id="1"')).scores.count().to_dict() == dict.fromkeys(ANNOTATORS, 0)

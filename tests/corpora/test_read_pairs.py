@@ -139,7 +139,7 @@ def test_quotes_in_tsv_can_be_plain_text(read, sentences):
         ('text_a,text_b,label\n"a,b,1\nc,d,0\n', "line 2.*quotation mark"),
         ("left,right,match\na b,c d,1\n", "--text-a and --text-b.*1 'left', 2 'right'"),
         ("text_a,sentence1,text_b\na,b,c\n", "several columns.*--text-a"),
-        ("a b c d e,f g h i j,oops\nk l,m n,2.5\no p,q r,1\n", "line 1.*'oops'"),
+        ("a b c d e,f g h i j,oops\nk l,m n,2.5\no p,q r,1\n", "line 1.*'oops'.*--header 1"),
         ("a b,c d,1\ne f,g h,0\n" * 9 + "i j,k l,11\n", "line 19.*unknown label"),
         ("text_a,text_b\na\0,b\n", "line 2: a NUL"),
         ('{"text_a": "a", "text_b": "b"}\n{"text_a": \n', "line 2: JSON Lines"),

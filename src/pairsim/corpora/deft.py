@@ -91,4 +91,5 @@ class _Parser:
 
     def end(self, tag: str) -> None:
         if (name := self.open.pop()) in _SENTENCES:
-            self.pairs[-1][1][name] = re.sub(r"[ \t]*\n\s*", " ", "".join(self.text))
+            lines = "".join(self.text).split("\n")  # as an XML editor wraps and indents them
+            self.pairs[-1][1][name] = " ".join(filter(None, map(str.strip, lines)))

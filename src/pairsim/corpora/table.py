@@ -57,6 +57,8 @@ class Table:
         return self.header[column] or f"column {column + 1}"
 
     def error(self, row: int, cause: str) -> DataError:
+        if row == 0 and self.header and not any(self.header):
+            cause += f" If this line holds the column names, give --header {self.lines[0]}."
         return DataError(f"{self.path}, line {self.lines[row]}: {cause}")
 
     def listing(self) -> str:
