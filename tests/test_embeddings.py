@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pairsim import DataError
-from pairsim.embeddings import load_vectors, train_vectors
+from pairsim.embeddings import load_vectors, train_vectors, vector_table
 
 TEXT = ["Le chat dort.", "Le chien dort.", "Un chat mange.", "Un chien mange."]
 
@@ -47,3 +47,9 @@ def test_bad_files_are_refused(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(DataError, match=message):
         load_vectors(tmp_path / name, "fr")
+
+
+def test_a_word_is_found_under_any_spelling_of_its_accents_and_apostrophe(tmp_path):
+    (tmp_path / "v.txt").write_text("e\u0301te\u0301 1 2\nl’ 3 4\n", encoding="utf-8")
+    table = vector_table(load_vectors(tmp_path / "v.txt", "fr"), ["été", "l'", "hiver"])
+    assert table.tolist() == [[1, 2], [3, 4], [0, 0]]

@@ -8,7 +8,7 @@ import numpy as np
 
 from pairsim.errors import DataError
 from pairsim.progress import progress
-from pairsim.text import Tokens
+from pairsim.text import Tokens, normalise
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -121,8 +121,11 @@ def _parse_vectors(path: Path, rows: list[tuple[int, str]], size: int) -> "Keyed
 
 
 def vector_table(vectors: "KeyedVectors", words: Sequence[str]) -> np.ndarray:
-    """One row a word: its vector, or zeros if it has none."""
-    rows = np.array([vectors.key_to_index.get(word, -1) for word in words], dtype=np.int64)
+    """One row a word: its vector, under any spelling of its accents, or zeros if it has none."""
+    respelt = {
+        normalise(key): row for key, row in vectors.key_to_index.items() if not key.isascii()
+    }
+    rows = np.array([vectors.key_to_index.get(w, respelt.get(w, -1)) for w in words], np.int64)
     table = np.zeros((len(words), vectors.vector_size), dtype=np.float32)
     table[rows >= 0] = vectors.vectors[rows[rows >= 0]]
     return table

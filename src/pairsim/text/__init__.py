@@ -1,6 +1,14 @@
 """From sentences to tokens and n-gram counts: the only place that knows a language."""
 
-from pairsim.text.languages import can_stem, is_word, language_code, negations, stemmer, tokenise
+from pairsim.text.languages import (
+    can_stem,
+    is_word,
+    language_code,
+    negations,
+    normalise,
+    stemmer,
+    tokenise,
+)
 from pairsim.text.tokens import PairCounts, Tokens, ngrams, preprocess, stop_words_of
 
 __all__ = [
@@ -11,6 +19,7 @@ __all__ = [
     "language_code",
     "negations",
     "ngrams",
+    "normalise",
     "preprocess",
     "stemmer",
     "stop_words_of",

@@ -75,13 +75,17 @@ def _pattern(language: str) -> regex.Pattern[str]:
     return regex.compile(f"{words}|{_MARK}", regex.IGNORECASE | regex.VERSION1)
 
 
+def normalise(text: str) -> str:
+    """One spelling for apostrophes, and one for accents."""
+    return unicodedata.normalize("NFC", text).replace("’", "'").replace("ʼ", "'")
+
+
 def tokenise(sentence: str, language: str = "en") -> list[str]:
-    """Words and punctuation marks, with one spelling for apostrophes and for accents."""
+    """The words and punctuation marks of the normalised sentence."""
     pattern = _pattern(language)
     if sentence.isascii() and sentence.isalnum():  # one plain word, as `Tokens.of` mostly asks
         return [sentence]
-    sentence = unicodedata.normalize("NFC", sentence).replace("’", "'").replace("ʼ", "'")
-    return pattern.findall(sentence)
+    return pattern.findall(normalise(sentence))
 
 
 def is_word(token: str) -> bool:
