@@ -144,7 +144,7 @@ def test_a_rebuild_replaces_and_removes_only_its_own_files(tmp_path, publish):
     assert left == {"index.html": b"2", "edited.html": b"mine", "CNAME": b"mine"}
 
 
-@pytest.mark.parametrize("name", ["index.html", "new.html", "course", ".pairsim-site"])
+@pytest.mark.parametrize("name", ["index.html", "new.html", "course", ".pairsim-site.json"])
 def test_a_users_file_in_the_way_stops_everything(tmp_path, publish, capsys, name):
     publish({"a.html": "1", "index.html": "1"})
     (tmp_path / name).write_text("mine", encoding="utf-8")

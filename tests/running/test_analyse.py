@@ -14,12 +14,12 @@ from scipy import stats
 from sklearn.metrics import accuracy_score, f1_score
 
 from pairsim import DissimilaritySVC, SimilarityForest, read_pairs, read_ratings
+from pairsim.analysis.study import kind_of
 from pairsim.corpora.roles import assign_roles
 from pairsim.corpora.table import Options, read_table
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
 from pairsim.running import execute
 from pairsim.running.cli import main
-from pairsim.running.study import kind_of
 
 MANUAL = (ROOT / "docs" / "your-data.md").read_text(encoding="utf-8")
 ENGLISH = SAMPLE / "sample-en" / "pairs.tsv"

@@ -2,11 +2,11 @@
 
 import pytest
 
+from pairsim.analysis.study import Study
 from pairsim.errors import RunError
+from pairsim.folders import SharedFolder
 from pairsim.running import execute
 from pairsim.running.cli import main
-from pairsim.running.delivery import deliver
-from pairsim.running.study import Study
 
 
 def rows(header, *tails, count=12):
@@ -77,12 +77,13 @@ def test_another_file_is_never_overwritten(refusal, tmp_path):
 
 
 def test_a_new_report_replaces_only_what_is_ours_and_unchanged(tmp_path):
-    deliver(tmp_path, dict.fromkeys(["again", "stale", "edited", "input"], b"old"), [])
+    folder = SharedFolder(tmp_path, "analyse")
+    folder.write(dict.fromkeys(["again", "stale", "edited", "input"], b"old"))
     (tmp_path / "edited").write_bytes(b"new scores")
     with pytest.raises(RunError, match="edited.*changed since"):
-        deliver(tmp_path, {"again": b"new", "edited": b"new"}, [])
+        folder.write({"again": b"new", "edited": b"new"})
     assert (tmp_path / "again").read_bytes() == b"old"
-    deliver(tmp_path, {"again": b"new"}, [tmp_path / "input"], replace_all=True)
+    SharedFolder(tmp_path, "analyse", [tmp_path / "input"]).write({"again": b"new"}, True)
     left = {path.name: path.read_bytes() for path in tmp_path.glob("[!.]*")}
     assert left == {"again": b"new", "edited": b"new scores", "input": b"old"}
 

@@ -1,9 +1,14 @@
 """One colour-blind-safe style, and the plots that more than one notebook draws."""
 
+import io
+import math
+import textwrap
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from cycler import cycler
+from IPython.display import Image, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -39,6 +44,19 @@ def use_style() -> None:
             "text.parse_math": False,  # n-grams and column names may hold dollar signs
         }
     )
+
+
+def show_figure(figure: Figure, title: str, note: str = "", sample: bool = False) -> bytes:
+    """Add the title, and under it all a note on the data; show the figure, and return it as PNG."""
+    width = figure.get_figwidth()
+    lines = math.ceil(len(title) / (width * 9.5))
+    figure.suptitle(textwrap.fill(title, len(title) // lines + 8))  # lines of even length
+    note = textwrap.fill("SAMPLE data, not a result. " * sample + note, int(width * 16))
+    figure.text(0.01, -0.01, note, va="top", size=8, color=RED if sample else BLACK)
+    figure.savefig(image := io.BytesIO(), bbox_inches="tight", metadata={"Software": None})
+    plt.close(figure)
+    display(Image(image.getvalue(), alt=title))
+    return image.getvalue()
 
 
 def score_bars(scores: pd.DataFrame) -> Figure:

@@ -136,7 +136,7 @@ def vote_note(votes: pd.Series, pairs: pd.DataFrame) -> str:
     if "vote" not in pairs or not (given := pairs["vote"].notna()).any():
         return "This corpus gives no vote of its own to compare ours with."
     equal = (votes == pairs["vote"])[given]
-    return f"Our Vote equals the file's on {equal.sum():,} of {len(equal):,} pairs ({equal.mean():.1%})."
+    return f"Our Vote equals the file's on {equal.sum():,} of {len(equal):,} pairs."
 
 
 def describe(rows: pd.DataFrame) -> str:

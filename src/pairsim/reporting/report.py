@@ -1,24 +1,20 @@
 """A notebook's link to the outside: the corpora it reads, and the tables and figures it saves."""
 
 import json
-import math
 import platform
-import textwrap
 import warnings
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import pandas as pd
 import pooch
-from IPython.display import Image, display
 from matplotlib.figure import Figure
 
 from pairsim.corpora.named import TITLES, choose_corpus, corpus_files, is_sample, load_corpus
 from pairsim.files import output_folder, replacing, write_text
 from pairsim.reporting.display import say
-from pairsim.reporting.plots import BLACK, RED, use_style
+from pairsim.reporting.plots import show_figure, use_style
 from pairsim.reporting.results import DEFAULT_TOLERANCE, GET_REAL_DATA, read_table, results_folder
 
 _PACKAGES = "gensim krippendorff nltk numpy pairsim pandas rapidfuzz regex scikit-learn scipy"
@@ -60,7 +56,7 @@ class Report:
         return corpus, content
 
     def earlier(self, name: str) -> pd.DataFrame:
-        """Another notebook's table, such as "03_grid": from `out_dir`, or else the committed one."""
+        """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed."""
         return read_table(results_folder(self.folder, name.split("_")[0]) / f"{name}.csv")
 
     def table(
@@ -88,17 +84,8 @@ class Report:
 
     def figure(self, figure: Figure, name: str, title: str, *corpora: str) -> None:
         """Give a figure its title (the finding) and the names of its corpora; save and show it."""
-        width = figure.get_figwidth()
-        lines = math.ceil(len(title) / (width * 9.5))
-        figure.suptitle(textwrap.fill(title, len(title) // lines + 8))  # lines of even length
         names = [f"{c} ({TITLES[c]})" if c in TITLES else c for c in dict.fromkeys(corpora)]
-        note = "Data: " + "; ".join(names)
-        if sample := any(map(is_sample, corpora)):
-            note = f"SAMPLE, not a result. {note}. For the real corpora: pairsim fetch"
-        note = textwrap.fill(note, int(width * 16))
-        figure.text(0.01, -0.01, note, va="top", size=8, color=RED if sample else BLACK)
-        path = self.folder / "figures" / f"{self.prefix}_{name}.png"
-        with replacing(path) as scratch:
-            figure.savefig(scratch, bbox_inches="tight", metadata={"Software": None})
-        plt.close(figure)
-        display(Image(path.read_bytes(), alt=title))
+        sample = any(map(is_sample, corpora))
+        note = f"Data: {'; '.join(names)}" + ". For the real corpora: pairsim fetch" * sample
+        with replacing(self.folder / "figures" / f"{self.prefix}_{name}.png") as scratch:
+            scratch.write_bytes(show_figure(figure, title, note, sample))

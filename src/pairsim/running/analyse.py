@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pairsim.corpora.table import Options
 from pairsim.errors import DataError
-from pairsim.files import NOTEBOOKS, output_folder
+from pairsim.files import NOTEBOOKS
 
 _COLUMNS = {
     "--text-a": "the first sentence",
@@ -55,9 +55,9 @@ def _condition(text: str) -> tuple[str, str]:
 
 def main(args: argparse.Namespace) -> int:
     # Imported here, so that `pairsim --help` need not wait for pandas and Jupyter.
-    from pairsim.running.delivery import check_free, deliver, finish_report
+    from pairsim.analysis.study import Study
     from pairsim.running.execute import NotebookError, execute
-    from pairsim.running.study import Study
+    from pairsim.running.page import finish_report
 
     given = {field.name: getattr(args, field.name) for field in fields(Options)}
     given["where"] = dict(args.where or ()) or None
@@ -68,8 +68,8 @@ def main(args: argparse.Namespace) -> int:
     }
     files = {name: getattr(args, name) for name in ("file", "test", "predict", "vectors")}
     study = Study(None, **files, language=args.language, options=options)
-    folder = output_folder(args.out, f"build/analysis/{Path(args.file).stem}")
-    check_free(folder, study.outputs, study.inputs)
+    folder = study.folder(args.out)
+    folder.check_free(study.outputs)
     for line in study.summary():
         print(line)
 
@@ -89,6 +89,6 @@ def main(args: argparse.Namespace) -> int:
         finish_report(notebook, parameters, title=f"pairsim: {Path(args.file).name}")
         made = [Path(stage) / name for name in study.outputs]
         contents = {path.name: path.read_bytes() for path in made if path.exists()}
-    deliver(folder, contents, study.inputs, replace_all=True)
-    print(f"Wrote {', '.join(contents)}.\nOpen {folder / 'report.html'}")
+    folder.write(contents, replace_all=True)
+    print(f"Wrote {', '.join(contents)}.\nOpen {folder.path / 'report.html'}")
     return 0

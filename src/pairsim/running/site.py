@@ -1,9 +1,6 @@
 """Turn the executed notebooks and the students' labs into a static site that needs no network."""
 
 import argparse
-import hashlib
-import json
-import os
 import re
 import shutil
 import subprocess
@@ -15,12 +12,16 @@ from tempfile import TemporaryDirectory
 
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS, output_folder, write_text
+from pairsim.folders import SharedFolder
 from pairsim.running.course import handouts
 
 _SETTINGS = Path(__file__).parent.parent / "course" / "site"
 _EXTRA = ("sphinx", "myst_nb", "furo", "sphinx-mathjax-offline")
-_MANIFEST = ".pairsim-site"  # the checksum of each file written, to tell them from the user's
-_PARTS = {"The study": "0*.ipynb", "Optional": "optional/*.ipynb", "The course": "course/*.ipynb"}
+_PARTS = {
+    "The study": "[0-9]*.ipynb",
+    "Optional": "optional/*.ipynb",
+    "The course": "course/*.ipynb",
+}
 _LINK = re.compile(r"(?<![!\w\]])\[([^][]+)\]\(([^():#\s]*)(#[^()\s]*)?\)")
 
 
@@ -32,14 +33,14 @@ def main(args: argparse.Namespace) -> int:
     folder = output_folder(args.out, "build/site")
     if not all(map(find_spec, _EXTRA)):
         raise RunError('The site needs Sphinx. In a clone of pairsim, run: pip install ".[site]"')
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        # Built inside the folder, so that only renaming is left once the site is whole.
-        with TemporaryDirectory(prefix=".building-", dir=folder) as scratch:
-            _gather(Path(scratch, "source"))
-            _publish(_build(Path(scratch)), folder)
-    except OSError as error:
-        raise RunError(f"Could not write the site to {folder}: {error}") from error
+    shared = SharedFolder(folder, "site")
+    shared.check_free(["index.html"])
+    with TemporaryDirectory(prefix="pairsim-") as scratch:
+        _gather(Path(scratch, "source"))
+        built = _build(Path(scratch))
+        files = [path for path in sorted(built.rglob("*")) if path.is_file()]
+        contents = {path.relative_to(built).as_posix(): path.read_bytes() for path in files}
+    shared.write(contents, replace_all=True)
     print(f"Open {folder / 'index.html'}")
     return 0
 
@@ -47,7 +48,7 @@ def main(args: argparse.Namespace) -> int:
 def _gather(source: Path) -> None:
     """Lay out Sphinx's sources. The solved labs never get here."""
     shutil.copytree(_SETTINGS, source, copy_function=shutil.copyfile)
-    for path in [*NOTEBOOKS.glob("0*.ipynb"), *NOTEBOOKS.glob("optional/*.ipynb")]:
+    for path in [*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("optional/*.ipynb")]:
         write_text(source / path.relative_to(NOTEBOOKS), path.read_text("utf-8"))
     for name, text in handouts(NOTEBOOKS / "course").items():
         write_text(source / "course" / name, text)
@@ -99,36 +100,3 @@ def _build(scratch: Path) -> Path:
         if path.name != "tex-chtml.js":  # the pages load no other, and these are most of the size
             path.unlink()
     return scratch / "html"
-
-
-def _checksum(path: Path) -> str | None:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-
-
-def _publish(built: Path, folder: Path) -> None:
-    """Move the site in, replacing or removing only unchanged files of an earlier one."""
-    files = [path for path in sorted(built.rglob("*")) if path.is_file()]
-    new = {path.relative_to(built).as_posix(): _checksum(path) for path in files}
-    manifest = folder / _MANIFEST
-    try:
-        old = dict(json.loads(manifest.read_text("utf-8"))) if manifest.exists() else {}
-    except (ValueError, TypeError) as error:
-        raise RunError(f"{manifest} is damaged; choose another output folder.") from error
-    for name, checksum in new.items():
-        path = folder / name
-        found = next(place for place in (path, *path.parents) if os.path.lexists(place))
-        ours = _checksum(path) in (checksum, old.get(name, checksum))
-        if not (ours if found == path else found.is_dir()):
-            raise RunError(
-                f"{found} is in the way, and is not as pairsim wrote it; nothing was changed. "
-                "Move it, or choose another output folder."
-            )
-    for name in new:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (built / name).replace(folder / name)
-    for name in old.keys() - new.keys():
-        if (folder / name).resolve().is_relative_to(folder) and _checksum(folder / name) == old[
-            name
-        ]:
-            (folder / name).unlink()
-    write_text(manifest, json.dumps(new, indent=0))

@@ -1,25 +1,22 @@
 """What the three notebooks of an analysis share: how they open, and what they show and save."""
 
-import io
-import textwrap
+import csv
 import warnings
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pandas as pd
-from IPython.display import Image, display
 from matplotlib.figure import Figure
 
+from pairsim.analysis.study import FOLDS, Study, pair_numbers, remarks_on
 from pairsim.corpora.readers import sentences_in
 from pairsim.corpora.table import Table
+from pairsim.corpora.values import number
 from pairsim.embeddings import VectorSource, load_vectors
 from pairsim.errors import DataError
-from pairsim.files import SAMPLE, output_folder
+from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
 from pairsim.reporting.display import say, show
-from pairsim.reporting.plots import RED, use_style
-from pairsim.running.delivery import csv_bytes, deliver
-from pairsim.running.study import FOLDS, Study, pair_numbers, remarks_on
+from pairsim.reporting.plots import show_figure, use_style
 from pairsim.text import Tokens, can_stem
 
 _MEANINGS = {
@@ -39,7 +36,7 @@ class StudyReport:
     def __init__(self, study: Study, out_dir: str | Path | None) -> None:
         path = study.tables["file"].path
         self.study, self.is_sample = study, path.resolve().is_relative_to(SAMPLE.resolve())
-        self.folder = output_folder(out_dir, f"build/analysis/{path.stem}")
+        self.folder = study.folder(out_dir)
         use_style()
         # A name in a script that the font lacks shows as boxes in a plot, and whole in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -97,7 +94,7 @@ class StudyReport:
     def save(self, table: pd.DataFrame, name: str) -> None:
         """Save `name`.csv, with a named index as its first column."""
         rows = table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
-        deliver(self.folder, {f"{name}.csv": csv_bytes(rows)}, self.study.inputs)
+        self.folder.write({f"{name}.csv": csv_bytes(rows)})
 
     def save_predictions(self, **predictions: object) -> None:
         """Save the file to predict, its rows and columns as they were, with these columns added."""
@@ -113,12 +110,20 @@ class StudyReport:
         show(rows.head(), index=False)
 
     def figure(self, figure: Figure, title: str) -> None:
-        figure.suptitle(textwrap.fill(title, int(figure.get_figwidth() * 9.5)))
-        if self.is_sample:
-            figure.text(0.01, -0.01, "SAMPLE data, not a result", va="top", size=8, color=RED)
-        figure.savefig(image := io.BytesIO(), format="png", bbox_inches="tight")
-        plt.close(figure)
-        display(Image(image.getvalue(), alt=title))
+        show_figure(figure, title, sample=self.is_sample)
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """CSV that a spreadsheet opens as UTF-8, and in which it finds no formula."""
+    safe = table.map(_as_text).rename(columns=_as_text)
+    text = safe.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    return text.encode("utf-8-sig")
+
+
+def _as_text(cell: object) -> object:
+    if isinstance(cell, str) and cell.startswith(tuple("=+-@")) and number(cell) is None:
+        return "'" + cell
+    return round(cell, 6) if isinstance(cell, float) else cell
 
 
 def _facts(table: Table) -> list[tuple[str, str]]:

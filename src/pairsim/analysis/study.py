@@ -20,6 +20,8 @@ from pairsim.corpora.readers import (
 from pairsim.corpora.roles import assign_roles
 from pairsim.corpora.table import DEFT, FLAGGED_ROLES, Options, Table, lines_in_words, read_table
 from pairsim.errors import DataError
+from pairsim.files import output_folder
+from pairsim.folders import SharedFolder
 from pairsim.text import language_code
 
 FOLDS = 5
@@ -116,6 +118,11 @@ class Study:
             except DataError as error:
                 errors.append(error)
         raise errors[0]
+
+    def folder(self, out_dir: str | Path | None) -> SharedFolder:
+        """Where the report goes: `out_dir`, by default `build/analysis/<name of the file>`."""
+        default = f"build/analysis/{self.tables['file'].path.stem}"
+        return SharedFolder(output_folder(out_dir, default), "analyse", self.inputs)
 
     def summary(self) -> list[str]:
         """For the terminal: how each file was read."""
