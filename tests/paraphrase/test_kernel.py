@@ -2,11 +2,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 from pairsim import DissimilaritySVC, DissimilarityVectorizer, LexicalOverlap
 from pairsim.evaluation import accuracy
 from pairsim.paraphrase.grid import VARIANTS, run_grid
+from pairsim.paraphrase.svm import LinearSVM
 from pairsim.text import ngrams, preprocess
 
 
@@ -56,6 +57,16 @@ def test_the_primal_solver_scores_as_libsvm_does_on_the_gram_matrix(english_samp
     assert np.allclose(
         model.decision_function(english_sample), dual.decision_function(gram), atol=0.02
     )
+
+
+def test_less_intercept_scaling_on_many_pairs_changes_no_score():
+    rng = np.random.default_rng(0)
+    X = (rng.random((40_000, 20)) < 0.3).astype(float)
+    y = X @ rng.normal(size=20) + rng.normal(size=len(X)) > 1
+    model = LinearSVM().fit(X, y)
+    full = LinearSVC(C=model.C_, loss="hinge", intercept_scaling=10, tol=1e-2, max_iter=10**6)
+    full.set_params(random_state=0)
+    assert np.allclose(model.decision_function(X), full.fit(X, y).decision_function(X), atol=0.02)
 
 
 def test_labels_may_be_words(english_sample):

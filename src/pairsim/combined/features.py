@@ -21,7 +21,7 @@ from pairsim.pairs import Pairs, sentences_of
 from pairsim.paraphrase.vectors import DissimilarityVectorizer
 from pairsim.progress import progress
 from pairsim.similarity.alignment import cwasa, ratio, wavg
-from pairsim.text import PairCounts, Tokens, negations, stemmer
+from pairsim.text import PairCounts, Tokens, negations, stemmer, stop_words_of
 
 _CHUNK = 5_000  # pairs at a time, which bounds the memory of the character n-grams
 _ORDERS = {"stem": (1, 2, 3, 4), "content": (1, 2), "prefix": (1,), "character": (1, 2, 3, 4, 5)}
@@ -72,7 +72,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
     def fit(self, X: Pairs, y: object = None) -> Self:
         pairs = _ordered(X)
         sentences = sentences_of(pairs)
-        self.stop_words_ = Tokens.of(sentences, self.language).stop_words()
+        self.stop_words_ = stop_words_of(sentences, self.language)
         self.vectors_ = None
         if self.vectors is not None:
             self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)

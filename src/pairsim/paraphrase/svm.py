@@ -38,10 +38,12 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
             raise DataError("No pair has an n-gram that differs, so there is nothing to learn.")
         self.C_ = svmlight_c(X) if self.C == "svmlight" else float(self.C)
         # liblinear penalises the intercept and SVM-Light does not; the scaling all but frees it.
+        # It also slows the solver, and many pairs outweigh the penalty with less of it.
+        scaling = float(np.clip(10 * np.sqrt(10_000 / X.shape[0]), 1, 10))
         solver = LinearSVC(
             C=self.C_,
             loss="hinge",
-            intercept_scaling=10,
+            intercept_scaling=scaling,
             tol=1e-2,
             max_iter=1_000_000,
             random_state=self.random_state,

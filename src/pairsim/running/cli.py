@@ -34,6 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files get removed
     try:
         return int(args.command_main(args))
+    except BrokenPipeError:  # as after `| head`: nobody is reading
+        return 1
     except (DataError, RunError, OSError) as error:
         print(f"pairsim: {error}", file=sys.stderr)
         return 1
