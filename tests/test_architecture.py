@@ -7,8 +7,8 @@ import pairsim
 
 LAYERS = [
     {"errors"},
-    {"files", "pairs", "progress", "evaluation"},
-    {"folders", "corpora", "text"},
+    {"files", "pairs", "progress"},
+    {"evaluation", "folders", "corpora", "text"},
     {"embeddings"},
     {"paraphrase", "similarity"},
     {"combined"},

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from pairsim.progress import progress
+
 
 def classification_scores(truth: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
     """Accuracy, and precision, recall and F1 of class 1, in percent; NaN where undefined.
@@ -44,7 +46,7 @@ def bootstrap_interval(
     """
     arrays = [np.asarray(column) for column in columns]
     n_rows, random = len(arrays[0]), np.random.default_rng(0)
-    draws = (random.integers(n_rows, size=n_rows) for _ in range(resamples))
+    draws = (random.integers(n_rows, size=n_rows) for _ in progress(range(resamples), "Bootstrap"))
     values = np.array([statistic(*(array[rows] for array in arrays)) for rows in draws])
     if np.isnan(values).all():
         return np.nan, np.nan

@@ -21,7 +21,9 @@ def test_fewer_pairs_than_the_papers_make_the_verdict_partial(deft, tmp_path, ca
     assert main(["run", "05", "06", "09", "--out", str(out)]) == 0
     cells = pd.read_csv(out / "results" / "replication.csv").query("paper.str.contains('Cardon')")
     assert (set(cells.corpus), cells.reproduced.count()) == ({"deft2020"}, 2 + 10 + 7)
-    french, regression, report = (p.read_text(encoding="utf-8") for p in sorted(out.glob("notebooks/*")))
+    french, regression, report = (
+        p.read_text(encoding="utf-8") for p in sorted(out.glob("notebooks/*"))
+    )
     assert "Our Vote equals the file's on 130 of 130 pairs" in french
     assert "Cardon and Grabar 2020: partial" in report
     # stsb-fr could not be downloaded, so the sample stood in for it, and says so.

@@ -6,7 +6,7 @@ from gensim.models import KeyedVectors
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import ShuffleSplit
 
-from pairsim import SimilarityFeatures
+from pairsim import SimilarityFeatures, SimilarityForest
 from pairsim.similarity import features
 from pairsim.similarity.regression import repeated_splits
 from pairsim.text import preprocess
@@ -73,6 +73,15 @@ def test_cwasa_ignores_word_order_and_keeps_accented_words(vectors):
 def test_a_text_too_small_for_word_vectors_scores_zero():
     assert not SimilarityFeatures().fit_transform([("", "")]).any()
     assert SimilarityFeatures().fit_transform([("un", "deux")])[0, -2:].tolist() == [0, 0]
+
+
+def test_the_regressor_is_scikit_learns_default_forest(french_sample):
+    pairs, y = french_sample.pairs, french_sample.scores.A1
+    model = SimilarityForest().fit(pairs, y)
+    X = model.features_.transform(pairs)
+    assert np.array_equal(
+        model.predict(pairs), RandomForestRegressor(random_state=0).fit(X, y).predict(X)
+    )
 
 
 def test_repeated_splits_equal_a_plain_loop_over_the_rated_items():

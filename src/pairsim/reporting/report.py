@@ -73,7 +73,7 @@ class Report:
         rows = table.reset_index(drop=not any(table.index.names))
         rows = rows if corpus is None else rows.assign(corpus=corpus)
         decimals = rows.select_dtypes("float").columns
-        rows[decimals] = rows[decimals].round(4) + 0.0  # adding zero turns -0.0 into 0.0
+        rows[decimals] = rows[decimals].round(6) + 0.0  # adding zero turns -0.0 into 0.0
         file = name if name.endswith(".csv") else f"{self.prefix}_{name}.csv"
         write_text(self.folder / "results" / file, rows.to_csv(index=False, lineterminator="\n"))
         self._provenance["tolerances"][file] = tolerance

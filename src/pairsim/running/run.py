@@ -57,7 +57,7 @@ def main(args: argparse.Namespace) -> int:
     if any(path.parent.name == "optional" for path in notebooks) and not find_spec(NEURAL):
         raise RunError(
             "pretrained_encoders needs the extra pairsim[neural]. "
-            'In a clone, with its environment active: pip install ".[neural]"'
+            'In a clone, with its environment active: pip install -e ".[neural]"'
         )
     data = "real" if args.data == "auto" and (args.check or args.update) else args.data
     parameters = typed_parameters(notebooks, args.parameter)

@@ -15,7 +15,7 @@ from pairsim.embeddings import VectorSource
 from pairsim.errors import DataError
 from pairsim.evaluation import pearson
 from pairsim.pairs import Pairs, scores_of
-from pairsim.progress import parallel_map
+from pairsim.progress import parallel_map, progress
 from pairsim.similarity.features import SimilarityFeatures
 
 
@@ -37,8 +37,11 @@ class SimilarityForest(RegressorMixin, BaseEstimator):
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
         features = SimilarityFeatures(self.language, self.vectors, self.random_state)
         table = features.fit_transform(X)
-        self.forest_ = forest(self.random_state).fit(table, scores_of(y, len(table)))
-        self.features_ = features
+        scores, model = scores_of(y, len(table)), forest(self.random_state)
+        # Ten trees at a time, for the progress bar: the forest is the one that one call grows.
+        for trees in progress(range(10, model.n_estimators + 1, 10), "Growing the forest"):
+            model.set_params(n_estimators=trees, warm_start=True).fit(table, scores)
+        self.features_, self.forest_ = features, model
         return self
 
     def predict(self, X: Pairs) -> np.ndarray:
