@@ -4,6 +4,7 @@ Each measurement runs in a new process, with the libraries imported and nothing 
 that process's peak, data included. Linux and macOS only.
 """
 
+import gc
 import multiprocessing
 import resource
 import subprocess
@@ -12,7 +13,9 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -29,6 +32,7 @@ from pairsim.paraphrase.grid import METHODS, VARIANTS, Variant, run_grid
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    gc.collect()  # the set-up's garbage is charged to neither side
     start = time.perf_counter()
     result = work()
     return time.perf_counter() - start, result
@@ -63,17 +67,23 @@ def grid() -> str:
     return against(ours, baseline * len(METHODS) * len(VARIANTS))
 
 
-def svc() -> str:
+def median_of_five(trial: Callable[[], tuple[float, float, str]]) -> str:
+    """For work of a second or so, which one pause of the machine would distort."""
+    ours, baseline, remarks = zip(*(alone(trial) for _ in range(5)), strict=True)
+    return f"{against(median(ours), median(baseline))}; {remarks[0]}"
+
+
+def svc_trial() -> tuple[float, float, str]:
     """The default classifier on MSRP, from raw text to predictions."""
     pairs, model = pairsim.load_corpus("msrp"), pairsim.DissimilaritySVC()
     train, test = pairs[pairs.split == "train"], pairs[pairs.split == "test"]
     ours, said = timed(lambda: model.fit(train, train.label).predict(test))
     default = Variant(1, False, True, True)
     baseline, expected = timed(lambda: plain.classify(train, test, "DissLex", default))
-    return f"{against(ours, baseline)}; {np.mean(said == expected):.1%} equal predictions"
+    return ours, baseline, f"{np.mean(said == expected):.1%} equal predictions"
 
 
-def features() -> str:
+def features_trial() -> tuple[float, float, str]:
     """The ten feature groups of all stsb-fr pairs, word vectors given."""
     pairs = pairsim.load_corpus("stsb-fr")
     vectors = train_vectors(sentences_of(pairs[pairs.split == "train"]), "fr")
@@ -81,7 +91,7 @@ def features() -> str:
     ours, found = timed(lambda: model.fit_transform(pairs))
     rows = list(zip(pairs.text_a, pairs.text_b, strict=True))
     baseline, expected = timed(lambda: [plain.ten_groups(*pair, vectors) for pair in rows])
-    return f"{against(ours, baseline)}; largest difference {np.abs(found - expected).max():.0e}"
+    return ours, baseline, f"largest difference {np.abs(found - expected).max():.0e}"
 
 
 def fit_and_predict(name: str, n_pairs: int) -> tuple[float, float]:
@@ -96,14 +106,6 @@ def scaling(name: str, n_pairs: int) -> str:
         f"{n_pairs:,} generated pairs in {large:.1f} s and {memory:.2f} GB; "
         f"{large / small:.1f} times the {small:.1f} s of {n_pairs // 10:,}"
     )
-
-
-def svc_scale() -> str:
-    return scaling("DissimilaritySVC", 400_000)
-
-
-def combined_scale() -> str:
-    return scaling("CombinedClassifier", 100_000)
 
 
 def alpha() -> str:
@@ -130,9 +132,15 @@ def notebooks() -> str:
     return ", ".join(f"{data} {command('run', '--data', data)}" for data in ("real", "sample"))
 
 
-BENCHMARKS = {
-    function.__name__: function
-    for function in (grid, svc, features, svc_scale, combined_scale, alpha, analyse, notebooks)
+BENCHMARKS: dict[str, Callable[[], str]] = {
+    "grid": grid,
+    "svc": partial(median_of_five, svc_trial),
+    "features": partial(median_of_five, features_trial),
+    "svc_scale": partial(scaling, "DissimilaritySVC", 400_000),
+    "combined_scale": partial(scaling, "CombinedClassifier", 100_000),
+    "alpha": alpha,
+    "analyse": analyse,
+    "notebooks": notebooks,
 }
 
 if __name__ == "__main__":

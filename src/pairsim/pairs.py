@@ -1,7 +1,7 @@
 """The inputs that every estimator accepts: sentence pairs, and their labels or scores."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from pairsim.errors import DataError
 
+Item = TypeVar("Item")
 Pairs: TypeAlias = pd.DataFrame | Sequence[Sequence[str]] | np.ndarray
 
 
@@ -31,6 +32,17 @@ def sentences_of(X: Pairs) -> list[str]:
     if not first:
         raise DataError("X holds no pairs.")
     return first + second
+
+
+def halves(items: Sequence[Item]) -> tuple[Sequence[Item], Sequence[Item]]:
+    """The first and the second sentences, of anything in the order of `sentences_of`."""
+    return items[: len(items) // 2], items[len(items) // 2 :]
+
+
+def in_chunks(sentences: Sequence[str], size: int) -> list[list[str]]:
+    """Cut what `sentences_of` gives into lists of the same form, of at most `size` pairs."""
+    first, second = halves(sentences)
+    return [[*first[i : i + size], *second[i : i + size]] for i in range(0, len(first), size)]
 
 
 def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:

@@ -38,6 +38,16 @@ def test_each_kind_of_difference_is_named(tmp_path, changes, message):
     assert message in difference
 
 
+@pytest.mark.parametrize(("corpus", "count"), [("msrp", 1), ("sample-en", 0)])
+def test_a_missing_table_is_a_difference_only_on_the_same_corpus(tmp_path, corpus, count):
+    old, table = Report("01", tmp_path / "old"), pd.DataFrame(COMMITTED)
+    for name in ("kept", "gone"):
+        old.table(table, name, "msrp")
+    Report("01", tmp_path / "new").table(table, "kept", corpus)
+    outcome = compare(tmp_path / "new" / "results", ["01"], tmp_path / "old" / "results")
+    assert outcome.differences == ["01_gone.csv: only among the committed results"] * count
+
+
 def test_another_corpus_is_not_compared(tmp_path):
     outcome = comparison(tmp_path, corpus="sample-en", r=[0, 0])
     assert (outcome.compared, outcome.differences) == (0, [])

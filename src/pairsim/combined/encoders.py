@@ -16,7 +16,7 @@ import pooch
 from pairsim.combined.features import Features
 from pairsim.errors import DataError
 from pairsim.files import replacing
-from pairsim.pairs import Pairs, sentences_of
+from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.alignment import ratio
 
@@ -38,12 +38,11 @@ def cached_encoding(
 
     The encoder maps first and second sentences to one vector a pair, and is run in both orders.
     """
-    sentences, encoder = sentences_of(X), cache(lambda: load(name))
-    first, second = sentences[: len(sentences) // 2], sentences[len(sentences) // 2 :]
+    encoder = cache(lambda: load(name))
     folder = folder or Path(pooch.os_cache("pairsim")) / "encodings"
     parts = []
-    for start in progress(range(0, len(first), _CHUNK), "Encoding"):
-        a, b = first[start : start + _CHUNK], second[start : start + _CHUNK]
+    for chunk in progress(in_chunks(sentences_of(X), _CHUNK), "Encoding"):
+        a, b = map(list, halves(chunk))
         path = folder / f"{hashlib.sha256(json.dumps([name, a, b]).encode()).hexdigest()}.npz"
         parts.append(_read(path) or _encode(path, encoder(), a, b))
     return Encoding(np.concatenate([p.vectors for p in parts]), sum(p.seconds for p in parts))

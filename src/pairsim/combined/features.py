@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pairsim.combined.gaps import GAP_MEASURES, SPELLING_MEASURES, leftovers
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
-from pairsim.pairs import Pairs, sentences_of
+from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.paraphrase.vectors import DissimilarityVectorizer
 from pairsim.progress import progress
 from pairsim.similarity.alignment import cwasa, ratio, wavg
@@ -78,7 +78,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
             self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)
         self.n_sentences_ = len(sentences)
         self.frequencies_: dict[tuple[str, int], Counter[str]] = {v: Counter() for v in _WEIGHTED}
-        for chunk in _chunks(pairs, "Counting words"):
+        for chunk in progress(in_chunks(sentences, _CHUNK), "Counting words"):
             units = self._units(chunk)
             for (unit, n), seen in self.frequencies_.items():
                 counts = units[unit].pair_counts(n)
@@ -96,7 +96,8 @@ class PairFeatures(TransformerMixin, BaseEstimator):
     def transform(self, X: Pairs) -> Features:
         check_is_fitted(self)
         pairs = _ordered(X)
-        parts = [self._measures(chunk).values() for chunk in _chunks(pairs, "Features")]
+        chunks = progress(in_chunks(sentences_of(pairs), _CHUNK), "Features")
+        parts = [self._measures(chunk).values() for chunk in chunks]
         measures = np.vstack([np.column_stack(list(part)) for part in parts])
         differences = self.differences_.transform(pairs)
         if self.vectors_ is None:
@@ -120,7 +121,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
             "stem": words.preprocessed(stem=True),
             "content": content,
             "prefix": content.map(lambda stem: stem[:4]),
-            "character": words.characters(),
+            "character": Tokens.of_characters(words.texts()),
         }
 
     def _idf(self, unit: str, n: int, names: list[str]) -> np.ndarray:
@@ -181,7 +182,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):
         records = zip(words.vocabulary, stems, stop, self._idf("stem", 1, stems), strict=True)
         table = np.array(list(records), dtype=fields)
         sentences = np.split(table[words.ids], words.lengths.cumsum()[:-1])
-        values = np.array(list(map(leftovers, *_halves(sentences))))
+        values = np.array(list(map(leftovers, *halves(sentences))))
         names = [f"gaps:{n}" for n in GAP_MEASURES] + [f"spelling:{n}" for n in SPELLING_MEASURES]
         yield from zip(names, values.T, strict=True)
 
@@ -201,26 +202,17 @@ def _edits(units: dict[str, Tokens]) -> Measures:
         "sorted_content": [" ".join(sorted(stems)) for stems in units["content"].lists()],
     }
     for name, items in sequences.items():
-        sides, lengths = _halves(items), np.reshape([len(item) for item in items], (2, -1))
+        sides, lengths = halves(items), np.reshape([len(item) for item in items], (2, -1))
         yield f"edits:{name}_levenshtein", cpdist(*sides, scorer=Levenshtein.normalized_similarity)
         yield f"edits:{name}_subsequence", ratio(cpdist(*sides, scorer=LCSseq.similarity), lengths)
     for name, end in (("same_start", Prefix), ("same_end", Postfix)):
-        yield f"edits:{name}", np.log1p(cpdist(*_halves(sequences["stems"]), scorer=end.similarity))
-    yield "edits:token_set", cpdist(*_halves(units["content"].texts()), scorer=fuzz.token_set_ratio)
+        yield f"edits:{name}", np.log1p(cpdist(*halves(sequences["stems"]), scorer=end.similarity))
+    yield "edits:token_set", cpdist(*halves(units["content"].texts()), scorer=fuzz.token_set_ratio)
 
 
 def _ordered(X: Pairs) -> list[list[str]]:
     """Each pair in alphabetical order, so that not even a tie or a rounding can break symmetry."""
-    return [sorted(pair) for pair in zip(*_halves(sentences_of(X)), strict=True)]
-
-
-def _chunks(pairs: list[list[str]], label: str) -> Iterator[list[str]]:
-    for start in progress(range(0, len(pairs), _CHUNK), label):
-        yield sentences_of(pairs[start : start + _CHUNK])
-
-
-def _halves(items: list) -> tuple[list, list]:
-    return items[: len(items) // 2], items[len(items) // 2 :]
+    return [sorted(pair) for pair in zip(*halves(sentences_of(X)), strict=True)]
 
 
 def _sizes(counts: PairCounts) -> tuple[np.ndarray, np.ndarray]:

@@ -191,7 +191,7 @@ def _shared_trigrams() -> Cases:
         ("A trigram that comes twice is still one type.", "bonbon", "bonbonne"),
         ("One text is shorter than a trigram.", "ou", "oui"),
     ]:
-        counts = Tokens.of([a, b], "fr").characters().pair_counts(3)
+        counts = Tokens.of_characters(Tokens.of([a, b], "fr").texts()).pair_counts(3)
         yield hint, (a.split(), b.split()), number(counts.shared.nnz)
 
 

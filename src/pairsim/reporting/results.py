@@ -65,15 +65,20 @@ def compare(folder: Path, prefixes: list[str], committed: Path) -> Comparison:
         if ours is None or theirs is None:
             outcome.differences.append(f"{prefix}: no {'committed' if ours else 'new'} results")
             continue
-        same_corpora = ours["corpora"].keys() == theirs["corpora"].keys()
-        for file in sorted({*ours["tolerances"], *theirs["tolerances"]}):
-            if file in ours["tolerances"] and file in theirs["tolerances"]:
-                new, old = read_table(folder / file), read_table(committed / file)
-                _compare_tables(outcome, file, new, old, theirs["tolerances"][file])
-            elif same_corpora:
-                side = "committed" if file in theirs["tolerances"] else "new"
-                outcome.differences.append(f"{file}: only among the {side} results")
+        new = {file: read_table(folder / file) for file in ours["tolerances"]}
+        old = {file: read_table(committed / file) for file in theirs["tolerances"]}
+        for file in sorted(new.keys() & old.keys()):
+            _compare_tables(outcome, file, new[file], old[file], theirs["tolerances"][file])
+        if _corpora_in(new) == _corpora_in(old):  # another corpus may well give other tables
+            outcome.differences += [
+                f"{file}: only among the {'committed' if file in old else 'new'} results"
+                for file in sorted(new.keys() ^ old.keys())
+            ]
     return outcome
+
+
+def _corpora_in(tables: dict[str, pd.DataFrame]) -> set[str]:
+    return {corpus for table in tables.values() for corpus in table["corpus"]}
 
 
 def _compare_tables(

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
-from pairsim.pairs import Pairs, sentences_of
+from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.alignment import cwasa, ratio, wavg
 from pairsim.text import Tokens, stop_words_of
@@ -28,7 +28,8 @@ GROUPS = {
     "10 CWASA": ["cwasa"],
 }
 COLUMNS = [column for columns in GROUPS.values() for column in columns]
-_CHUNK = 10_000  # pairs at a time, which bounds the memory of the character n-grams
+_CHUNK = 10_000  # pairs at a time, which bounds the memory
+_BLOCK = 500  # pairs whose character n-grams fit in the processor's cache
 
 
 class SimilarityFeatures(TransformerMixin, BaseEstimator):
@@ -53,22 +54,19 @@ class SimilarityFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Pairs) -> np.ndarray:
         check_is_fitted(self)
-        sentences = sentences_of(X)
-        first, second = _halves(sentences)
-        chunks = [slice(start, start + _CHUNK) for start in range(0, len(first), _CHUNK)]
-        return np.vstack(
-            [self._features([*first[at], *second[at]]) for at in progress(chunks, "Features")]
-        )
+        chunks = in_chunks(sentences_of(X), _CHUNK)
+        return np.vstack([self._features(chunk) for chunk in progress(chunks, "Features")])
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         return np.array(COLUMNS, dtype=object)
 
     def _features(self, sentences: list[str]) -> np.ndarray:
         tokens = Tokens.of(sentences, self.language).preprocessed(lowercase=True)
-        words, characters = tokens.pair_counts(), tokens.characters()
+        words, texts = tokens.pair_counts(), tokens.texts()
         types_a, types_b, shared = (m.getnnz(axis=1) for m in (words.a, words.b, words.shared))
         is_content = np.array([word not in self.stop_words_ for word in tokens.vocabulary])
-        letters = characters.lengths - np.maximum(tokens.lengths - 1, 0)
+        letters = np.array([len(text) for text in texts]) - np.maximum(tokens.lengths - 1, 0)
+        bigrams, trigrams = np.hstack([_shared_runs(block) for block in in_chunks(texts, _BLOCK)])
         table = vector_table(self.vectors_, tokens.vocabulary)
         columns = {
             "shared_content_words": words.shared @ is_content,
@@ -76,12 +74,12 @@ class SimilarityFeatures(TransformerMixin, BaseEstimator):
             "share_of_b_in_a": ratio(shared, types_b),
             "length_difference": np.subtract(*np.split(tokens.lengths, 2)),
             "word_length_difference": np.subtract(*np.split(ratio(letters, tokens.lengths), 2)),
-            "shared_character_bigrams": characters.pair_counts(2).shared.getnnz(axis=1),
-            "shared_character_trigrams": characters.pair_counts(3).shared.getnnz(axis=1),
+            "shared_character_bigrams": bigrams,
+            "shared_character_trigrams": trigrams,
             "cosine": ratio(shared, np.sqrt(types_a * types_b.astype(float))),
             "dice": ratio(2 * shared, types_a + types_b),
             "jaccard": ratio(shared, types_a + types_b - shared),
-            "character_edit_distance": _edit_distances(tokens.texts()),
+            "character_edit_distance": _edit_distances(texts),
             "word_edit_distance": _edit_distances(tokens.lists()),
             "wavg": wavg(words, table),
             "cwasa": cwasa(words, table),
@@ -89,9 +87,11 @@ class SimilarityFeatures(TransformerMixin, BaseEstimator):
         return np.column_stack([columns[name] for name in COLUMNS])
 
 
-def _halves(items: Sequence) -> tuple[Sequence, Sequence]:
-    return items[: len(items) // 2], items[len(items) // 2 :]
+def _shared_runs(texts: list[str]) -> list[np.ndarray]:
+    """For each pair, how many types of character bigram, and of trigram, both texts have."""
+    characters = Tokens.of_characters(texts)
+    return [characters.pair_counts(n).shared.getnnz(axis=1) for n in (2, 3)]
 
 
 def _edit_distances(sentences: Sequence[Sequence[str]]) -> np.ndarray:
-    return cpdist(*_halves(sentences), scorer=Levenshtein.distance)
+    return cpdist(*halves(sentences), scorer=Levenshtein.distance)

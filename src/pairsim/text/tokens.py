@@ -57,6 +57,13 @@ class Tokens:
         )
         return stretches.replace(lambda stretch: tokenise(stretch, language))
 
+    @classmethod
+    def of_characters(cls, texts: Sequence[str]) -> "Tokens":
+        """Texts with their characters as tokens, spaces included."""
+        ids, alphabet = _renumber(np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32))
+        lengths = np.array([len(text) for text in texts], dtype=np.int64)
+        return cls([chr(code) for code in alphabet], ids, lengths, language="und")
+
     @property
     def rows(self) -> np.ndarray:
         """The sentence that each token belongs to."""
@@ -114,23 +121,11 @@ class Tokens:
 
     def texts(self) -> list[str]:
         """One string a sentence, with a space between tokens."""
-        return self._texts
-
-    @cached_property
-    def _texts(self) -> list[str]:
         return [" ".join(tokens) for tokens in self._sentences()]
 
     def _sentences(self) -> Iterator[list[str]]:
         tokens = np.array(self.vocabulary, dtype=object)[self.ids].tolist()
         return (tokens[start:end] for start, end in pairwise([0, *self.lengths.cumsum().tolist()]))
-
-    def characters(self) -> "Tokens":
-        """The same sentences with characters as tokens, spaces included."""
-        texts = self.texts()
-        code_points = np.frombuffer("".join(texts).encode("utf-32-le"), dtype=np.uint32)
-        ids, alphabet = _renumber(code_points)
-        lengths = np.array([len(text) for text in texts], dtype=np.int64)
-        return Tokens([chr(code) for code in alphabet], ids, lengths, self.language)
 
     def pair_counts(self, n: int = 1) -> PairCounts:
         """Count n-grams, for sentences in the order that `pairsim.pairs.sentences_of` gives."""
