@@ -40,7 +40,7 @@ def test_the_data_page_has_every_address_and_checksum():
 
 
 def test_the_readmes_headline_is_true_of_the_committed_results():
-    cells = result("replication").query("paper == @KERNELS")
+    cells = result("replication").set_index("paper").loc[KERNELS]
     assert within_margin(cells).all()
     grid = cells[cells.table.isin(["Table 1", "Table 2", "Table 3"])]
     gap = (grid.reproduced - grid.published).abs().mean()

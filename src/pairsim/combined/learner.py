@@ -77,8 +77,10 @@ class KernelClassification(KernelRegression):
 
     def fit(self, features: Features, y: np.ndarray) -> Self:
         super().fit(features, y)
-        curve = LogisticRegression(C=10, tol=1e-8).fit(self.held_out_[:, None], y)
-        self.slope_, self.offset_ = curve.coef_.item(), curve.intercept_.item()
+        # The same as C=10, an option that scikit-learn renames within the versions we support.
+        stretch = np.sqrt(10)
+        curve = LogisticRegression(tol=1e-8).fit(stretch * self.held_out_[:, None], y)
+        self.slope_, self.offset_ = stretch * curve.coef_.item(), curve.intercept_.item()
         if self.slope_ <= 0:  # nothing was learnt, and a falling curve would invert the scores
             self.slope_, self.offset_ = 0.0, special.logit(self.mean_)
         return self
