@@ -53,19 +53,13 @@ def train_vectors(
 
 def load_vectors(path: str | Path, language: str, random_state: int | None = 0) -> "KeyedVectors":
     """Read word2vec (text, or binary if `.bin`) or GloVe vectors; train on any other text."""
-    from gensim.models import KeyedVectors
-
     path = Path(path).expanduser()
     try:
         if path.suffix == ".bin":
-            return KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
+            return _binary_vectors(path)
         lines = _lines(path)
     except OSError as error:
         raise DataError(f"{path}: {error.strerror or error}.") from error
-    except DataError:
-        raise
-    except (ValueError, EOFError, MemoryError) as error:
-        raise DataError(f"{path}: not a binary word2vec file ({error}).") from error
     rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if not rows:
         raise DataError(f"{path}: the file is empty.")
@@ -80,6 +74,15 @@ def load_vectors(path: str | Path, language: str, random_state: int | None = 0) 
     if not len(trained := train_vectors(lines, language, random_state)):
         raise DataError(f"{path}: neither word vectors nor a text in which a word occurs twice.")
     return trained
+
+
+def _binary_vectors(path: Path) -> "KeyedVectors":
+    from gensim.models import KeyedVectors
+
+    try:
+        return KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
+    except (ValueError, EOFError, MemoryError) as error:
+        raise DataError(f"{path}: not a binary word2vec file ({error}).") from error
 
 
 def _lines(path: Path) -> list[str]:

@@ -32,6 +32,11 @@ STAND_INS = {
     "sts-news-sr": "sample-fr",
     "stsb-fr": "sample-fr-pairs",
 }
+_LANGUAGES = {
+    **dict.fromkeys(["msrp", "msrp-tokenised", "paws", "sample-en"], "en"),
+    **dict.fromkeys(["deft2020", "stsb-fr", "sample-fr", "sample-fr-pairs"], "fr"),
+    "sts-news-sr": "sr",
+}
 
 
 def is_sample(name: str) -> bool:
@@ -39,7 +44,7 @@ def is_sample(name: str) -> bool:
 
 
 def language_of(name: str) -> str:
-    return "sr" if name == "sts-news-sr" else "en" if "-en" in STAND_INS.get(name, name) else "fr"
+    return _LANGUAGES[name]
 
 
 def load_corpus(name: str) -> pd.DataFrame | Ratings:

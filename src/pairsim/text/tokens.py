@@ -1,4 +1,4 @@
-"""Many sentences as arrays of numbers, so that each distinct sentence and word is handled once."""
+"""Many sentences as arrays of numbers, so that each distinct word is handled once."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
