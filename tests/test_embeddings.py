@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from gensim.models import KeyedVectors
 
 from pairsim import DataError
-from pairsim.embeddings import load_vectors, train_vectors, vector_table
+from pairsim.embeddings import load_vectors, train_vectors, vector_table, word_vectors
 
 TEXT = ["Le chat dort.", "Le chien dort.", "Un chat mange.", "Un chien mange."]
 
@@ -47,6 +48,16 @@ def test_bad_files_are_refused(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(DataError, match=message):
         load_vectors(tmp_path / name, "fr")
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_binary_and_ready_vectors_must_be_finite_too(tmp_path, value):
+    vectors = KeyedVectors(2)
+    vectors.add_vectors(["chat", "chien"], np.array([[1, 2], [value, 2]]))
+    vectors.save_word2vec_format(str(tmp_path / "v.bin"), binary=True)
+    for source, origin in ((tmp_path / "v.bin", "v.bin"), (vectors, "KeyedVectors")):
+        with pytest.raises(DataError, match=f"{origin}: vector 2, of 'chien', holds NaN"):
+            word_vectors(source, TEXT, "fr")
 
 
 def test_a_word_is_found_under_any_spelling_of_its_accents_and_apostrophe(tmp_path):

@@ -26,7 +26,7 @@ def word_vectors(
         return load_vectors(source, language, random_state)
     if not hasattr(source, "key_to_index"):
         raise DataError(f"vectors must be a path or gensim KeyedVectors, not {type(source)}.")
-    return source
+    return _checked(source, "KeyedVectors")
 
 
 def train_vectors(
@@ -80,9 +80,18 @@ def _binary_vectors(path: Path) -> "KeyedVectors":
     from gensim.models import KeyedVectors
 
     try:
-        return KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
+        vectors = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
     except (ValueError, EOFError, MemoryError) as error:
         raise DataError(f"{path}: not a binary word2vec file ({error}).") from error
+    return _checked(vectors, str(path))
+
+
+def _checked(vectors: "KeyedVectors", origin: str) -> "KeyedVectors":
+    sums = vectors.vectors.sum(axis=1)  # needs far less memory than a mask of every value
+    if bad := np.flatnonzero(~np.isfinite(sums)).tolist():
+        word = vectors.index_to_key[bad[0]]
+        raise DataError(f"{origin}: vector {bad[0] + 1}, of {word!r}, holds NaN or infinity.")
+    return vectors
 
 
 def _lines(path: Path) -> list[str]:
