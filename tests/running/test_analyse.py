@@ -14,7 +14,8 @@ from scipy import stats
 from sklearn.metrics import accuracy_score, f1_score
 
 from pairsim import DissimilaritySVC, SimilarityForest, read_pairs, read_ratings
-from pairsim.analysis.study import kind_of
+from pairsim.analysis import report
+from pairsim.analysis.study import Study, kind_of
 from pairsim.corpora.roles import assign_roles
 from pairsim.corpora.table import Options, read_table
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
@@ -120,6 +121,17 @@ def test_manual_files_and_python(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(examples("python")[0], {})
     assert capsys.readouterr().out.startswith("72 0.")
+
+
+def test_coverage_counts_the_words_that_the_models_find(tmp_path, monkeypatch):
+    pairs = pd.DataFrame({"text_a": "Été froid", "text_b": [f"été {n}" for n in range(40)]})
+    pairs.assign(label=[0, 1] * 20).to_csv(tmp_path / "pairs.csv", index=False)
+    (tmp_path / "v.txt").write_text("e\u0301te\u0301 1 2\nchaud 3 4\n", encoding="utf-8")
+    said = []
+    monkeypatch.setattr(report, "say", said.append)
+    study = Study(None, tmp_path / "pairs.csv", vectors=str(tmp_path / "v.txt"), language="fr")
+    report.StudyReport(study, tmp_path / "out").word_vectors()
+    assert said == ["Your word vectors cover 50% of the words in the sentences."]
 
 
 def test_users_text_stays_text(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -11,7 +12,7 @@ from pairsim.analysis.study import FOLDS, Study, pair_numbers, remarks_on
 from pairsim.corpora.readers import sentences_in
 from pairsim.corpora.table import Table
 from pairsim.corpora.values import number
-from pairsim.embeddings import VectorSource, load_vectors
+from pairsim.embeddings import VectorSource, load_vectors, vector_table
 from pairsim.errors import DataError
 from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
@@ -67,11 +68,11 @@ class StudyReport:
         table, language = self.study.tables["file"], self.study.language
         vectors = load_vectors(self.study.vectors, language)
         sentences = Tokens.of(sentences_of(sentences_in(table)), language)
-        words = [word for row in sentences.preprocessed(lowercase=True).lists() for word in row]
-        known = sum(word in vectors for word in words)
-        if not known:
+        words = sentences.preprocessed(lowercase=True)
+        known = np.any(vector_table(vectors, words.vocabulary), axis=1)[words.ids]
+        if not known.any():
             raise DataError(f"{self.study.vectors} gives no vector for any word of the sentences.")
-        say(f"Your word vectors cover {known / len(words):.0%} of the words in the sentences.")
+        say(f"Your word vectors cover {known.mean():.0%} of the words in the sentences.")
         return vectors
 
     def describe_scoring(self, pairs: pd.DataFrame, test: pd.DataFrame | None) -> None:
