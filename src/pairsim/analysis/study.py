@@ -16,6 +16,7 @@ from pairsim.corpora.readers import (
     pairs_of,
     ratings_of,
     sentences_in,
+    unscored_lines,
 )
 from pairsim.corpora.roles import assign_roles
 from pairsim.corpora.table import DEFT, FLAGGED_ROLES, Options, Table, lines_in_words, read_table
@@ -81,8 +82,7 @@ class Study:
             ratings = ratings_of(table)
             if not ratings.scores.count().any():
                 raise DataError(f"{table.path}: no item has a score.")
-            unscored = np.compress(ratings.scores.count(axis=1) == 0, ratings.lines).tolist()
-            if unscored:
+            if unscored := unscored_lines(ratings):
                 table.left_out.append(f"{lines_in_words(unscored)}: no scores")
             return ratings
         target, other = ("label", "score") if self.kind == "labels" else ("score", "label")

@@ -50,10 +50,15 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
     table = assign_roles(read_table(path, Options(**options)))
     ratings = ratings_of(table)
     _warn(table)
-    unscored = np.compress(ratings.scores.isna().all(axis=1), ratings.lines).tolist()
+    unscored = unscored_lines(ratings)
     if unscored and not table.form.startswith(DEFT):  # whose test pairs may have no scores
         warnings.warn(f"{table.path.name}: no scores on {lines_in_words(unscored)}.", stacklevel=2)
     return ratings
+
+
+def unscored_lines(ratings: Ratings) -> list[int]:
+    """The lines of the items that nobody scored."""
+    return np.compress(ratings.scores.isna().all(axis=1), ratings.lines).tolist()
 
 
 def _warn(table: Table) -> None:
