@@ -7,7 +7,9 @@ from pairsim.evaluation import (
     bootstrap_interval,
     classification_scores,
     corrected_t_test,
+    f1,
     mcnemar,
+    paired_gain,
     pearson,
 )
 
@@ -17,6 +19,7 @@ def test_scores_equal_scikit_learns(seed):
     truth, predicted = np.random.default_rng(seed).integers(2, size=(2, 50))
     for name, value in classification_scores(truth, predicted).items():
         assert value == pytest.approx(100 * getattr(metrics, f"{name}_score")(truth, predicted))
+    assert f1(truth, predicted) == pytest.approx(100 * metrics.f1_score(truth, predicted))
 
 
 @pytest.mark.filterwarnings("error")
@@ -32,6 +35,20 @@ def test_bootstrap_agrees_with_scipys():
     )
     interval = bootstrap_interval(pearson, x, x + noise)
     assert interval == pytest.approx(tuple(reference.confidence_interval), abs=0.01)
+
+
+def test_a_gain_is_bootstrapped_on_the_same_rows():
+    truth, noise, more = np.random.default_rng(0).normal(size=(3, 300))
+    columns = truth, truth + noise, truth + noise + more / 2
+
+    def gain(truth, better, worse):
+        return np.corrcoef(truth, better)[0, 1] - np.corrcoef(truth, worse)[0, 1]
+
+    reference = stats.bootstrap(
+        columns, gain, paired=True, method="percentile", n_resamples=2000, random_state=1
+    )
+    expected = gain(*columns), *reference.confidence_interval
+    assert paired_gain(pearson, *columns) == pytest.approx(expected, abs=0.005)
 
 
 def test_mcnemar_counts_only_disputed_items():

@@ -30,6 +30,11 @@ def accuracy(truth: ArrayLike, predicted: ArrayLike) -> float:
     return float(100 * np.mean(np.asarray(truth) == np.asarray(predicted)))
 
 
+def f1(truth: ArrayLike, predicted: ArrayLike) -> float:
+    """F1 of class 1, in percent; NaN where undefined."""
+    return classification_scores(truth, predicted)["f1"]
+
+
 def pearson(x: ArrayLike, y: ArrayLike) -> float:
     """Pearson's r; NaN, without a warning, if either side is constant."""
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
@@ -52,6 +57,17 @@ def bootstrap_interval(
         return np.nan, np.nan
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return float(low), float(high)
+
+
+def paired_gain(
+    measure: Callable[..., float], truth: ArrayLike, predicted: ArrayLike, baseline: ArrayLike
+) -> tuple[float, float, float]:
+    """How much higher `predicted` scores than `baseline` on the same rows, and its 95% interval."""
+
+    def gain(truth: ArrayLike, predicted: ArrayLike, baseline: ArrayLike) -> float:
+        return measure(truth, predicted) - measure(truth, baseline)
+
+    return gain(truth, predicted, baseline), *bootstrap_interval(gain, truth, predicted, baseline)
 
 
 def mcnemar(first_right: ArrayLike, second_right: ArrayLike) -> float:
