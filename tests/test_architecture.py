@@ -6,10 +6,10 @@ from pathlib import Path
 import pairsim
 
 LAYERS = [
-    {"errors"},
+    {"errors", "arrays"},
     {"files", "pairs", "progress"},
-    {"evaluation", "folders", "corpora", "text"},
-    {"embeddings"},
+    {"evaluation", "folders", "tables", "text"},
+    {"corpora", "embeddings"},
     {"paraphrase", "similarity"},
     {"combined"},
     {"reporting"},

@@ -50,6 +50,23 @@ def test_transformers_name_their_columns_and_work_in_a_pipeline(name, few):
     assert len(set(pipeline[:-1].get_feature_names_out())) == pipeline[-1].coef_.shape[1]
 
 
+@pytest.mark.parametrize(
+    "name", [*TRANSFORMERS, *PREDICTORS, "CombinedClassifier", "CombinedRegressor"]
+)
+def test_iterators_random_states_and_labels_of_object_dtype_are_taken(name, few):
+    def result(X, y):
+        model = getattr(pairsim, name)()
+        if "random_state" in model.get_params():
+            model.set_params(random_state=np.random.RandomState(3))
+        if name in TRANSFORMERS:
+            return sparse.csr_matrix(model.fit_transform(X(), y)).toarray()
+        return model.fit(X(), y).predict(X())
+
+    loose = result(lambda: zip(few.text_a, few.text_b, strict=True), few.label.astype(object))
+    plain = result(lambda: few, few.label)
+    assert loose.dtype == plain.dtype and np.array_equal(loose, plain)
+
+
 def test_grid_search_scores_as_cross_val_score_does(few):
     search = GridSearchCV(pairsim.DissimilaritySVC(), {"ngram": [1, 2]}, cv=3).fit(few, few.label)
     alone = cross_val_score(pairsim.DissimilaritySVC(ngram=2), few, few.label, cv=3)

@@ -14,6 +14,7 @@ _HOMES = {
     "SimilarityFeatures": "similarity.features",
     "SimilarityForest": "similarity.regression",
     "alpha": "similarity.agreement",
+    "compare": "evaluation",
     "load_corpus": "corpora.named",
     "read_pairs": "corpora.readers",
     "read_ratings": "corpora.readers",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from pairsim.errors import DataError
+from pairsim.pairs import seed_of
 from pairsim.progress import progress
 from pairsim.text import Tokens, normalise
 
@@ -41,7 +42,7 @@ def train_vectors(
     from gensim.models.callbacks import CallbackAny2Vec
 
     text = Tokens.of(list(dict.fromkeys(sentences)), language).preprocessed(lowercase=True).lists()
-    model = Word2Vec(sg=1, min_count=2, epochs=20, workers=1, seed=random_state)
+    model = Word2Vec(sg=1, min_count=2, epochs=20, workers=1, seed=seed_of(random_state))
     model.build_vocab(text)
     if len(model.wv):
         with progress(None, "Training word2vec", total=model.epochs) as bar:

@@ -1,11 +1,13 @@
 """Scores of a model, and how sure we can be of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from pairsim.errors import DataError
 from pairsim.progress import progress
 
 
@@ -41,6 +43,10 @@ def pearson(x: ArrayLike, y: ArrayLike) -> float:
     return float(np.corrcoef(x, y)[0, 1]) if len(x) and np.ptp(x) and np.ptp(y) else np.nan
 
 
+def spearman(x: ArrayLike, y: ArrayLike) -> float:
+    return pearson(stats.rankdata(x), stats.rankdata(y))
+
+
 def bootstrap_interval(
     statistic: Callable[..., float], *columns: ArrayLike, resamples: int = 2000
 ) -> tuple[float, float]:
@@ -50,9 +56,18 @@ def bootstrap_interval(
     left out.
     """
     arrays = [np.asarray(column) for column in columns]
-    n_rows, random = len(arrays[0]), np.random.default_rng(0)
-    draws = (random.integers(n_rows, size=n_rows) for _ in progress(range(resamples), "Bootstrap"))
-    values = np.array([statistic(*(array[rows] for array in arrays)) for rows in draws])
+    draws = bootstrap_draws(len(arrays[0]), resamples)
+    return middle_95([statistic(*(array[rows] for array in arrays)) for rows in draws])
+
+
+def bootstrap_draws(n_rows: int, resamples: int = 2000) -> Iterator[np.ndarray]:
+    """Row numbers drawn with replacement; the same ones every time."""
+    random = np.random.default_rng(0)
+    return (random.integers(n_rows, size=n_rows) for _ in progress(range(resamples), "Bootstrap"))
+
+
+def middle_95(values: ArrayLike) -> tuple[float, float]:
+    values = np.asarray(values)
     if np.isnan(values).all():
         return np.nan, np.nan
     low, high = np.nanpercentile(values, [2.5, 97.5])
@@ -68,6 +83,97 @@ def paired_gain(
         return measure(truth, predicted) - measure(truth, baseline)
 
     return gain(truth, predicted, baseline), *bootstrap_interval(gain, truth, predicted, baseline)
+
+
+def compare(
+    truth: ArrayLike,
+    predictions: Mapping[str, ArrayLike] | pd.DataFrame,
+    baseline: str | None = None,
+    *,
+    resamples: int = 2000,
+) -> pd.DataFrame:
+    """Each system's `score`, `low` and `high`; against a baseline, its `gain` and `p` as well.
+
+    Words, or at most two distinct numbers, are labels: the score is accuracy in percent, and p is
+    McNemar's exact one. Other numbers are graded: the score is Pearson's r, and p is the paired
+    bootstrap's. Answers are matched to `truth` by position. Intervals cover 95%.
+    """
+    actual = _answers("truth", truth)
+    answers = {name: _answers(repr(name), said, len(actual)) for name, said in predictions.items()}
+    if not answers or baseline not in (None, *answers):
+        raise DataError(
+            f"Give the answers of the systems, and of the baseline {baseline!r} among them."
+        )
+    graded = actual.dtype == float and len(np.unique(actual)) > 2
+    for name, said in answers.items():
+        _check_kind(name, said, actual, graded)
+    table = np.column_stack(list(answers.values()))
+    right = table == actual[:, None]
+    scores = _correlations(actual, table) if graded else _accuracies(right)
+    draws = bootstrap_draws(len(actual), resamples)
+    drawn = np.array([scores(np.bincount(rows, minlength=len(actual))) for rows in draws])
+    result = pd.DataFrame(
+        {"score": scores(np.ones(len(actual)))}, pd.Index(list(answers), name="system")
+    )
+    result[["low", "high"]] = [middle_95(column) for column in drawn.T]
+    if baseline is not None:
+        base = list(answers).index(baseline)
+        gains = drawn.T - drawn[:, base]
+        result["gain"] = result["score"] - result["score"].iloc[base]
+        result[["gain_low", "gain_high"]] = [middle_95(row) for row in gains]
+        result["p"] = (
+            [_bootstrap_p(row) for row in gains]
+            if graded
+            else [mcnemar(column, right[:, base]) for column in right.T]
+        )
+    return result
+
+
+def _answers(name: str, given: ArrayLike, length: int | None = None) -> np.ndarray:
+    """Numbers as floats, and anything else as objects."""
+    values = np.asarray(given, dtype=object)
+    if values.ndim != 1 or not len(values) or length not in (None, len(values)):
+        raise DataError(f"{name} needs one value for each item, not shape {values.shape}.")
+    if (absent := pd.Series(values).isin([np.inf, -np.inf]) | pd.isna(values)).any():
+        raise DataError(f"Row {absent.argmax()} of {name} is missing or infinite.")
+    is_text = any(isinstance(value, str) for value in values)
+    return values if is_text else values.astype(float)
+
+
+def _check_kind(name: str, said: np.ndarray, actual: np.ndarray, graded: bool) -> None:
+    if graded and said.dtype != float:
+        raise DataError(f"The truth is graded, but {name!r} answers {said[0]!r:.40}.")
+    labels = set(actual)
+    others = [] if graded else [answer for answer in pd.unique(said) if answer not in labels]
+    if len(others) > (1 if len(labels) == 1 else 0):  # a small test set may lack one label
+        raise DataError(f"{name!r} answers {others[0]!s:.40}, which is no label of the truth.")
+
+
+def _accuracies(right: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """From how often each row is drawn to every system's score."""
+    points = 100.0 * right
+    return lambda times: times @ points / len(times)
+
+
+def _correlations(actual: np.ndarray, table: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    both = np.column_stack([actual, table])
+    both = (both - both.mean(axis=0)) / np.where(np.ptp(both, axis=0) > 0, both.std(axis=0), np.inf)
+    moments = np.hstack([both, both**2, both * both[:, :1]])
+
+    def correlations(times: np.ndarray) -> np.ndarray:
+        means, squares, products = np.split(times @ moments / len(times), 3)
+        variances = np.where(squares - means**2 > 1e-12, squares - means**2, np.nan)
+        r = (products - means * means[0]) / np.sqrt(variances * variances[0])
+        return np.clip(r[1:], -1, 1)
+
+    return correlations
+
+
+def _bootstrap_p(gains: np.ndarray) -> float:
+    """Twice the share of draws on the rarer side of zero."""
+    gains = gains[~np.isnan(gains)].round(12)
+    rarer = min(np.sum(gains <= 0), np.sum(gains >= 0))
+    return min(2 * (rarer + 1) / (len(gains) + 1), 1) if len(gains) else np.nan
 
 
 def mcnemar(first_right: ArrayLike, second_right: ArrayLike) -> float:

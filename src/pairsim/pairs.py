@@ -1,11 +1,13 @@
 """The inputs that every estimator accepts: sentence pairs, and their labels or scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 
 from pairsim.errors import DataError
 
@@ -34,6 +36,32 @@ def sentences_of(X: Pairs) -> list[str]:
     return first + second
 
 
+def listed(X: Pairs) -> Pairs:
+    """An iterator of pairs as a list, for code that reads its pairs more than once."""
+    return list(X) if isinstance(X, Iterator) else X
+
+
+def pair_numbers(pairs: Pairs) -> np.ndarray:
+    """One number for all copies of a pair, whichever sentence comes first."""
+    keys = [frozenset(pair) for pair in zip(*halves(sentences_of(pairs)), strict=True)]
+    return pd.factorize(pd.Series(keys))[0]
+
+
+def sentence_groups(X: Pairs) -> np.ndarray:
+    """One number for all the pairs that a chain of shared sentences links."""
+    numbers, distinct = pd.factorize(pd.Series(sentences_of(X)))
+    first, second = np.split(numbers, 2)
+    links = coo_matrix((np.ones(len(first)), (first, second)), shape=(len(distinct),) * 2)
+    return connected_components(links, directed=False)[1][first]
+
+
+def seed_of(random_state: int | np.random.RandomState | None) -> int | None:
+    """A whole number in place of a `RandomState`, for libraries that take no other seed."""
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    return random_state
+
+
 def halves(items: Sequence[Item]) -> tuple[Sequence[Item], Sequence[Item]]:
     """The first and the second sentences, of anything in the order of `sentences_of`."""
     return items[: len(items) // 2], items[len(items) // 2 :]
@@ -50,7 +78,8 @@ def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
     labels = _one_a_pair(y, n_pairs)
     if (classes := len(pd.unique(labels))) != 2:
         raise DataError(f"y must hold exactly two classes; it holds {classes}.")
-    return labels
+    # scikit-learn takes numbers of object dtype for a target of unknown type.
+    return pd.Series(labels).infer_objects().to_numpy() if labels.dtype == object else labels
 
 
 def scores_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
@@ -64,7 +93,7 @@ def scores_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
 
 
 def _one_a_pair(y: ArrayLike, n_pairs: int) -> np.ndarray:
-    values = np.asarray(y)
+    values = np.asarray(list(y) if isinstance(y, Iterator) else y)
     if values.shape != (n_pairs,):
         raise DataError(f"y needs one value for each of {n_pairs} pairs, not shape {values.shape}.")
     if pd.isna(values).any():

@@ -1,6 +1,5 @@
 """What the three notebooks of an analysis share: how they open, and what they show and save."""
 
-import csv
 import warnings
 from pathlib import Path
 
@@ -11,12 +10,12 @@ from matplotlib.figure import Figure
 from pairsim.analysis.study import FOLDS, Study, pair_numbers, remarks_on
 from pairsim.corpora.readers import sentences_in
 from pairsim.corpora.table import Table
-from pairsim.corpora.values import number
 from pairsim.embeddings import VectorSource, load_vectors, vector_table
 from pairsim.errors import DataError
 from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
 from pairsim.reporting.display import say, show
+from pairsim.reporting.export import csv_bytes
 from pairsim.reporting.plots import show_figure, use_style
 from pairsim.text import Tokens, can_stem
 
@@ -112,19 +111,6 @@ class StudyReport:
 
     def figure(self, figure: Figure, title: str) -> None:
         show_figure(figure, title, sample=self.is_sample)
-
-
-def csv_bytes(table: pd.DataFrame) -> bytes:
-    """CSV that a spreadsheet opens as UTF-8, and in which it finds no formula."""
-    safe = table.map(_as_text).rename(columns=_as_text)
-    text = safe.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    return text.encode("utf-8-sig")
-
-
-def _as_text(cell: object) -> object:
-    if isinstance(cell, str) and cell.startswith(tuple("=+-@")) and number(cell) is None:
-        return "'" + cell
-    return round(cell, 6) if isinstance(cell, float) else cell
 
 
 def _facts(table: Table) -> list[tuple[str, str]]:

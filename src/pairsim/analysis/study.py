@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pairsim.corpora.headers import names_an_annotator
@@ -23,6 +22,7 @@ from pairsim.corpora.table import DEFT, FLAGGED_ROLES, Options, Table, lines_in_
 from pairsim.errors import DataError
 from pairsim.files import output_folder
 from pairsim.folders import SharedFolder
+from pairsim.pairs import pair_numbers
 from pairsim.text import language_code
 
 FOLDS = 5
@@ -185,12 +185,6 @@ def _check_learnable(table: Table, pairs: pd.DataFrame, target: str) -> None:
                 f"{table.path}: too few rows to cross-validate: it takes {needed} {what}, "
                 f"and the file has {count}."
             )
-
-
-def pair_numbers(pairs: pd.DataFrame) -> np.ndarray:
-    """One number for all copies of a pair, whichever sentence comes first."""
-    keys = [frozenset(pair) for pair in zip(pairs["text_a"], pairs["text_b"], strict=True)]
-    return pd.factorize(pd.Series(keys))[0]
 
 
 def cores_for(pairs: pd.DataFrame) -> int:

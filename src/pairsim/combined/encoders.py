@@ -13,12 +13,12 @@ from zipfile import BadZipFile
 import numpy as np
 import pooch
 
+from pairsim.arrays import ratio
 from pairsim.combined.features import Features
 from pairsim.errors import DataError
 from pairsim.files import replacing
 from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.progress import progress
-from pairsim.similarity.alignment import ratio
 
 Encoder = Callable[[list[str], list[str]], np.ndarray]
 _CHUNK = 500  # pairs a file, so that an interrupted run loses little

@@ -15,12 +15,13 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import make_union
 from sklearn.utils.validation import check_is_fitted
 
+from pairsim.arrays import ratio
 from pairsim.combined.gaps import GAP_MEASURES, SPELLING_MEASURES, leftovers
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
 from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.paraphrase.vectors import DissimilarityVectorizer
 from pairsim.progress import progress
-from pairsim.similarity.alignment import cwasa, ratio, wavg
+from pairsim.similarity.alignment import cwasa, wavg
 from pairsim.text import PairCounts, Tokens, negations, stemmer, stop_words_of
 
 _CHUNK = 5_000  # pairs at a time, which bounds the memory of the character n-grams

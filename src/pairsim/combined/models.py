@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from pairsim.combined.features import PairFeatures
 from pairsim.combined.learner import KernelClassification, KernelRegression
 from pairsim.embeddings import VectorSource
-from pairsim.pairs import Pairs, labels_of, scores_of, sentences_of
+from pairsim.pairs import Pairs, labels_of, listed, scores_of, sentences_of
 
 
 class _Combined(BaseEstimator):
@@ -43,6 +43,7 @@ class CombinedClassifier(ClassifierMixin, _Combined):
     """
 
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
+        X = listed(X)
         classes, labels = np.unique(labels_of(y, len(sentences_of(X)) // 2), return_inverse=True)
         self._fit(X, labels, KernelClassification(self.random_state))
         self.classes_ = classes
@@ -61,6 +62,7 @@ class CombinedRegressor(RegressorMixin, _Combined):
     """Similarity regressor, symmetric in the two sentences, with `CombinedClassifier`'s options."""
 
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
+        X = listed(X)
         self._fit(X, scores_of(y, len(sentences_of(X)) // 2), KernelRegression(self.random_state))
         return self
 

@@ -1,23 +1,47 @@
 """Computed prose and formatted tables in a notebook."""
 
+from collections.abc import Callable
+
 import pandas as pd
-from IPython.display import HTML, Markdown, display
+from IPython.display import display
 
 
 def say(text: str) -> None:
     """Show Markdown. Only for the project's own words: users' text goes through `show`."""
-    display(Markdown("\n".join(line.strip() for line in text.strip().splitlines())))
+    display(_prose(text), raw=True)
+
+
+def say_later() -> Callable[[str], None]:
+    """Keep a place for the answer, and return the function with which a later cell fills it."""
+    place = display(
+        _prose("*The answer appears here once every cell has run.*"), raw=True, display_id=True
+    )
+    return lambda text: place.update(_prose(text), raw=True)
+
+
+def _prose(text: str) -> dict[str, str]:
+    lines = "\n".join(line.strip() for line in text.strip().splitlines())
+    return {"text/markdown": lines, "text/plain": lines}
 
 
 def show(table: pd.DataFrame | pd.Series, digits: int = 2, index: bool = True) -> None:
     """Show a whole table, rounded, with a dash for what is missing and every cell as plain text."""
+    rows = pd.DataFrame(table)
+    form = {"float_format": lambda value: f"{value:z,.{digits}f}", "na_rep": "–", "index": index}
     with pd.option_context("display.max_colwidth", None):
-        html = pd.DataFrame(table).to_html(
-            float_format=lambda value: f"{value:z,.{digits}f}",
-            na_rep="–",
-            index=index,
-            border=0,
-            classes="tex2jax_ignore mathjax_ignore",
-        )
+        html = rows.to_html(**form, border=0, classes="tex2jax_ignore mathjax_ignore")
+        text = rows.to_string(**form)
     # JupyterLab reads a pair of dollar signs as a formula unless markup lies between them.
-    display(HTML(html.replace("$", "<span>$</span>")))
+    display({"text/html": html.replace("$", "<span>$</span>"), "text/plain": text}, raw=True)
+
+
+def with_interval(
+    value: float, low: float, high: float, digits: int = 1, sign: bool = False
+) -> str:
+    """Such as "80.8 (79.0 to 82.6)"; with `sign`, "+1.4 (-0.2 to +3.0)"."""
+    form = f"{'+' if sign else ''}z.{digits}f"
+    return f"{value:{form}} ({low:{form}} to {high:{form}})"
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -3,12 +3,13 @@
 import io
 import math
 import textwrap
+from base64 import b64encode
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from cycler import cycler
-from IPython.display import Image, display
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -46,16 +47,23 @@ def use_style() -> None:
     )
 
 
-def show_figure(figure: Figure, title: str, note: str = "", sample: bool = False) -> bytes:
-    """Add the title, and under it all a note on the data; show the figure, and return it as PNG."""
-    width = figure.get_figwidth()
+def show_figure(
+    figure: Figure, title: str, note: str = "", sample: bool = False, alt: str = ""
+) -> bytes:
+    """Add the title, and under it all a note on the data; show the figure, and return it as PNG.
+
+    Its alternative text is the title, followed by `alt`: what is drawn.
+    """
+    title, width = " ".join(title.split()), figure.get_figwidth()
     lines = math.ceil(len(title) / (width * 9.5))
     figure.suptitle(textwrap.fill(title, len(title) // lines + 8))  # lines of even length
-    note = textwrap.fill("SAMPLE data, not a result. " * sample + note, int(width * 16))
+    note = textwrap.fill(f"SAMPLE data, not a result. {note}" if sample else note, int(width * 16))
     figure.text(0.01, -0.01, note, va="top", size=8, color=RED if sample else BLACK)
     figure.savefig(image := io.BytesIO(), bbox_inches="tight", metadata={"Software": None})
     plt.close(figure)
-    display(Image(image.getvalue(), alt=title))
+    words = " ".join(f"{title.rstrip('.')}. {alt}".split())
+    shown = {"image/png": b64encode(image.getvalue()).decode(), "text/plain": f"Figure: {words}"}
+    display(shown, metadata={"image/png": {"alt": words}}, raw=True)
     return image.getvalue()
 
 

@@ -82,10 +82,10 @@ class Report:
             json.dumps(self._provenance, indent=1) + "\n",
         )
 
-    def figure(self, figure: Figure, name: str, title: str, *corpora: str) -> None:
+    def figure(self, figure: Figure, name: str, title: str, *corpora: str, alt: str = "") -> None:
         """Give a figure its title (the finding) and the names of its corpora; save and show it."""
         names = [f"{c} ({TITLES[c]})" if c in TITLES else c for c in dict.fromkeys(corpora)]
         sample = any(map(is_sample, corpora))
         note = f"Data: {'; '.join(names)}" + ". For the real corpora: pairsim fetch" * sample
         with replacing(self.folder / "figures" / f"{self.prefix}_{name}.png") as scratch:
-            scratch.write_bytes(show_figure(figure, title, note, sample))
+            scratch.write_bytes(show_figure(figure, title, note, sample, alt))

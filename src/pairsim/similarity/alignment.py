@@ -5,14 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from pairsim.arrays import ratio
 from pairsim.text import PairCounts
 
 _BATCH_CELLS = 1_000_000
-
-
-def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
-    """Divide, with 0 where there is nothing to compare (an empty sentence, no known word)."""
-    return numerator / np.where(denominator > 0, denominator, np.inf)
 
 
 def wavg(words: PairCounts, table: np.ndarray) -> np.ndarray:

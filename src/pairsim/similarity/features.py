@@ -9,10 +9,11 @@ from rapidfuzz.process import cpdist
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from pairsim.arrays import ratio
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
-from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
+from pairsim.pairs import Pairs, halves, in_chunks, listed, sentences_of
 from pairsim.progress import progress
-from pairsim.similarity.alignment import cwasa, ratio, wavg
+from pairsim.similarity.alignment import cwasa, wavg
 from pairsim.text import Tokens, stop_words_of
 
 GROUPS = {
@@ -51,6 +52,10 @@ class SimilarityFeatures(TransformerMixin, BaseEstimator):
         self.stop_words_ = stop_words_of(sentences, self.language)
         self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)
         return self
+
+    def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
+        pairs = listed(X)
+        return self.fit(pairs).transform(pairs)
 
     def transform(self, X: Pairs) -> np.ndarray:
         check_is_fitted(self)

@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.metrics import accuracy_score
+
+from pairsim import DataError, compare
+from pairsim.evaluation import accuracy, bootstrap_interval, paired_gain, pearson
+from pairsim.pairs import pair_numbers, sentence_groups
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("words", [[0, 1], [False, True], [1, 2], ["no", "yes"]])
+def test_labels_get_accuracy_and_mcnemars_exact_test(seed, words):
+    truth, old, new = np.array(words)[np.random.default_rng(seed).integers(2, size=(3, 80))]
+    table = compare(truth, {"old": list(old), "new": pd.Series(new)}, "old", resamples=200)
+    wins, losses = sum((new == truth) & (old != truth)), sum((new != truth) & (old == truth))
+    row = table.loc["new"]
+    assert row.score == pytest.approx(100 * accuracy_score(truth, new))
+    assert row.p == pytest.approx(
+        min(1, 2 * stats.binom.cdf(min(wins, losses), wins + losses, 0.5))
+    )
+    assert (row.low, row.high) == pytest.approx(
+        bootstrap_interval(accuracy, truth, new, resamples=200)
+    )
+    assert table.loc["old", ["gain", "gain_low", "gain_high", "p"]].tolist() == [0, 0, 0, 1]
+
+
+def test_graded_scores_get_pearsons_r_and_a_paired_bootstrap():
+    random = np.random.default_rng(1)
+    truth = random.integers(6, size=90)
+    said = pd.DataFrame({noise: 1e6 + truth + random.normal(0, noise, 90) for noise in (1, 3, 3.1)})
+    table = compare(truth, said.assign(flat=2.5), baseline=3)
+    assert table.score[1] == pytest.approx(stats.pearsonr(truth, said[1]).statistic)
+    gain = table.loc[1, ["gain", "gain_low", "gain_high"]]
+    assert tuple(gain) == pytest.approx(paired_gain(pearson, truth, said[1], said[3]))
+    assert table.p[1] < 0.01 and table.p[3.1] > 0.05
+    assert table.loc["flat"].isna().all()
+    assert list(compare(truth, said)) == ["score", "low", "high"]
+
+
+@pytest.mark.parametrize(
+    ("truth", "said", "baseline", "message"),
+    [
+        ([0, 1], [0], None, "one value for each"),
+        ([], [], None, "one value for each"),
+        ([0, 1], [0, None], None, "Row 1 of 'ours'"),
+        ([0, 1, 2], [0, 1, np.inf], None, "Row 2"),
+        ([0, 1], [0.2, 0.9], None, "0.2, which is no label"),
+        ([0, 1], ["0", "1"], None, "no label"),
+        ([1, 2], [0, 1], None, "no label"),
+        ([0, 1, 2], ["a", "b", "c"], None, "graded"),
+        ([0, 1], [0, 1], "theirs", "'theirs'"),
+    ],
+)
+def test_answers_that_cannot_be_scored_are_refused(truth, said, baseline, message):
+    with pytest.raises(DataError, match=message):
+        compare(truth, {"ours": said}, baseline)
+
+
+def test_copies_share_a_number_and_chains_of_sentences_a_group():
+    pairs = [("a", "b"), ("x", "y"), ("b", "a"), ("c", "d"), ("d", "b")]
+    assert pair_numbers(pairs).tolist() == [0, 1, 0, 2, 3]
+    assert sentence_groups(pairs).tolist() == [0, 1, 0, 0, 0]
