@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from pairsim.files import SAMPLE
 from pairsim.reporting import published as paper
 
 THEIRS = pd.DataFrame({"accuracy": [70.0], "recall": [90.0]}, ["row"])
@@ -32,10 +33,28 @@ def test_the_transcribed_tables_agree_with_each_other():
     assert (correlations == correlations.T).all()
 
 
-def test_table_1s_accuracies_follow_from_its_precisions_and_recalls():
-    table, sizes = paper.published("kernels_table1"), paper.published("kernels_corpus")
-    for part, pairs, positives in sizes.head(2).itertuples(index=False):
-        found = table[f"{part}_recall"] / 100 * positives
-        false_alarms = found * (100 / table[f"{part}_precision"] - 1)
-        accuracy = 100 * (found + pairs - positives - false_alarms) / pairs
-        assert accuracy.tolist() == pytest.approx(table[f"{part}_accuracy"].tolist(), abs=0.03)
+@pytest.mark.parametrize("part", ["train", "test"])
+def test_table_1s_accuracies_follow_from_its_precisions_and_recalls(part):
+    table = paper.published("kernels_table1").rename(columns=lambda c: c.removeprefix(f"{part}_"))
+    implied = paper.implied_accuracy(table, part)
+    assert implied.tolist() == pytest.approx(table.accuracy.tolist(), abs=0.03)
+
+
+def test_only_das_and_smiths_row_of_table_4_contradicts_itself():
+    table = paper.published("kernels_table4").set_index("row")
+    implied = paper.implied_accuracy(table.iloc[:-1])
+    odd = implied[(implied - table.accuracy.iloc[:-1]).abs() > 0.3]
+    assert odd.to_dict() == pytest.approx({"Das and Smith 2009": 76.03}, abs=0.005)
+
+
+def test_the_stand_in_is_not_said_to_be_scored_like_the_french_corpus():
+    note = paper.french_corpus_note("sts-news-sr", pd.DataFrame({"S1": [1, 2]}))
+    assert "followed shared guidelines" in note and "as in the paper" not in note
+
+
+def test_the_behaviour_pairs_change_the_same_sentences_in_six_ways():
+    pairs = pd.read_csv(SAMPLE / "behaviour.csv")
+    assert (pd.crosstab(pairs.text_a, pairs.kind) == 1).all(axis=None) and len(pairs) == 48
+    assert (pairs.label == (pairs.kind == "true paraphrase")).all()
+    for a, b in pairs.loc[pairs.kind == "swapped roles", ["text_a", "text_b"]].to_numpy():
+        assert a != b and sorted(a.split()) == sorted(b.split())

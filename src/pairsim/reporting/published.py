@@ -38,6 +38,14 @@ def published(name: str) -> pd.DataFrame:
     return read_table(PUBLISHED / f"{name}.csv")
 
 
+def implied_accuracy(rows: pd.DataFrame, part: str = "test") -> pd.Series:
+    """The accuracy that follows from each row's precision and recall, on a `part` of MSRP."""
+    pairs, paraphrases = published("kernels_corpus").set_index("row").loc[part]
+    found = rows["recall"] / 100 * paraphrases
+    false_alarms = found * (100 / rows["precision"] - 1)
+    return 100 * (found + pairs - paraphrases - false_alarms) / pairs
+
+
 def by_setting(rows: pd.DataFrame) -> pd.DataFrame:
     """Index rows of the first paper's tables, or of the grid, by the name of their setting."""
     names = (
@@ -119,8 +127,9 @@ def french_corpus_note(corpus: str, scores: pd.DataFrame) -> str:
     credit = (
         "its five annotators are simulated"
         if is_sample(corpus)
-        else "five people, here called S1 to S5, scored them from 0 to 5, as in the paper "
-        "(Batanović, Cvetanović and Nikolić 2018)"
+        else "five people, here called S1 to S5, scored them from 0 to 5 (Batanović, Cvetanović "
+        "and Nikolić 2018). They followed shared guidelines, where the French annotators "
+        "deliberately had none for the scores between 0 and 5"
     )
     return (
         "> **Stand-in corpus.** The paper's own corpus needs a "
