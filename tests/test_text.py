@@ -7,8 +7,8 @@ from nltk.tokenize import NLTKWordTokenizer
 
 from pairsim import DataError
 from pairsim.pairs import sentences_of
-from pairsim.text import Tokens, can_stem, ngrams, preprocess, stemmer, tokenise
-from pairsim.text.languages import _SNOWBALL
+from pairsim.text import Tokens, can_stem, language_code, ngrams, preprocess, stemmer, tokenise
+from pairsim.text.languages import _SHORT_CODES, _SNOWBALL
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,30 @@ def test_french_apostrophes_and_accents_have_one_spelling(form, apostrophe):
 )
 def test_other_scripts_and_control_characters(language, sentence, tokens):
     assert tokenise(sentence, language) == tokens
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "th", "zh"])
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        "新 冠 COVID-19 疫 情 。",
+        "コ ー ヒ ー が 2 杯",
+        "แม ว กิ น น้ำ ๒๕ ค รั้ ง",
+        "ແມ ວ ກິ ນ ປາ",
+        "ឆ្មា ស៊ី ត្រី",
+        "ကြော င် က မ္ဘာ",
+        "བོད ་ སྐད །",
+    ],
+)
+def test_scripts_without_spaces_are_split_whatever_the_language(language, tokens):
+    assert tokenise(tokens.replace(" ", ""), language) == tokens.split()
+
+
+def test_three_letter_codes_mean_their_two_letter_ones():
+    codes = ["eng", "fra", "FRE", "deu-CH", "ger", "haw"]
+    assert [language_code(code) for code in codes] == ["en", "fr", "fr", "de", "de", "haw"]
+    assert set(_SHORT_CODES.values()) == {"en", *_SNOWBALL}
+    assert preprocess("L'eau coulait", keep_stopwords=False, language="fra") == ["eau", "coul"]
 
 
 def test_stemming_keeps_case_and_never_empties_a_word():

@@ -13,13 +13,20 @@ _INITIALS = r"(?:\p{L}\.){2,}"
 _JOINT = r"[-&]|(?<=\d)[.,:/](?=\d)"  # keeps well-known, AT&T and 1,498.5 whole
 _MARK = r"\.\.\.|--|[^\s\p{C}]"
 _ELISION = r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'"
-_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"  # written without spaces: one token each
 _PATTERNS = {
     # The Penn Treebank's conventions: "doesn't" is does + n't, "firm's" is firm + 's.
     "en": rf"{_INITIALS}|\w+(?=n't\b)|n't\b|{_CLITIC}|\w+(?:(?:{_JOINT}|(?!{_CLITIC})')\w+)*",
     "fr": rf"{_INITIALS}|{_ELISION}|\w+(?:(?:{_JOINT}|')\w+)*",
-    "other": rf"{_INITIALS}|{_IDEOGRAPH}|[\w--{_IDEOGRAPH}]+(?:(?:{_JOINT})\w+)*",
+    "other": rf"{_INITIALS}|\w+(?:(?:{_JOINT})\w+)*",
 }
+# Scripts without spaces between words. Finding their words takes a dictionary, so a token is one
+# letter with what is written around it. Tibetan needs no rule: it has a dot between syllables.
+_UNSPACED = regex.compile(
+    r"""\p{Logical_Order_Exception}?  # a Thai or Lao vowel that comes before its consonant
+    [[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\p{Javanese}\p{Balinese}\p{Line_Break=SA}]--\d]
+    (?:\p{InSC=Invisible_Stacker}\p{L}|[\p{M}ะาำະາຳ])*  # stacked consonants, tones and vowels""",
+    regex.VERBOSE | regex.VERSION1,
+)
 
 STOP_WORDS = {
     "en": """a an the this that these those some any each every all both such other another
@@ -58,15 +65,18 @@ _SNOWBALL = {
     "ru": "russian",
     "sv": "swedish",
 }
+_THREE_LETTERS = """ara:ar dan:da deu:de ger:de eng:en spa:es fin:fi fra:fr fre:fr hun:hu ita:it
+    nob:nb nld:nl dut:nl nno:nn nor:no por:pt ron:ro rum:ro rus:ru swe:sv"""
+_SHORT_CODES = dict(entry.split(":") for entry in _THREE_LETTERS.split())
 
 
 @cache
 def language_code(language: str) -> str:
-    """The bare ISO 639 code: 'fr' for 'FR' or 'fr-CA'."""
+    """The bare ISO 639 code: 'fr' for 'FR', 'fr-CA' or 'fra'."""
     match = regex.fullmatch(r"([a-z]{2,3})([-_]\w+)*", str(language).lower())
     if not match:
         raise DataError(f"The language must be an ISO code such as en or fr, not {language!r}.")
-    return match[1]
+    return _SHORT_CODES.get(match[1], match[1])
 
 
 @cache
@@ -83,9 +93,12 @@ def normalise(text: str) -> str:
 def tokenise(sentence: str, language: str = "en") -> list[str]:
     """The words and punctuation marks of the normalised sentence."""
     pattern = _pattern(language)
-    if sentence.isascii() and sentence.isalnum():  # one plain word, as `Tokens.of` mostly asks
-        return [sentence]
-    return pattern.findall(normalise(sentence))
+    if sentence.isascii():  # and often one plain word, as `Tokens.of` mostly asks
+        return [sentence] if sentence.isalnum() else pattern.findall(sentence)
+    text = normalise(sentence)
+    if max(text) >= "ก":  # no earlier script lacks spaces
+        text = _UNSPACED.sub(r" \g<0> ", text)
+    return pattern.findall(text)
 
 
 def is_word(token: str) -> bool:
