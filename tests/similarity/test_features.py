@@ -94,3 +94,20 @@ def test_repeated_splits_equal_a_plain_loop_over_the_rated_items():
         for run, (fit, held) in enumerate(ShuffleSplit(2, test_size=0.1, random_state=0).split(x)):
             predicted = RandomForestRegressor(random_state=0).fit(x[fit], y[fit]).predict(x[held])
             assert found[name][run] == pytest.approx(np.corrcoef(predicted, y[held])[0, 1])
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_copies_of_a_pair_stay_on_one_side_of_each_split(named):
+    random = np.random.default_rng(0)
+    copies = np.tile(np.arange(100), 3)
+    X, targets = random.random((100, 4))[copies], pd.DataFrame({"A": random.random(100)[copies]})
+    if named:  # as when a copy has its sentences the other way round
+        X += random.normal(0, 1e-4, X.shape)
+    assert repeated_splits(X, targets, 4, groups=copies if named else None).A.mean() < 0.5
+    assert repeated_splits(X, targets, 1, groups=range(300)).A.mean() > 0.9
+
+
+def test_repeated_splits_follow_the_seed_and_give_nan_for_copies_of_one_pair():
+    X, targets = np.random.default_rng(0).random((40, 2)), pd.DataFrame({"A": range(40)})
+    assert not repeated_splits(X, targets, 1, seed=1).equals(repeated_splits(X, targets, 1))
+    assert repeated_splits(np.ones((40, 2)), targets, 2).A.isna().all()

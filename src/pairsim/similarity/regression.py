@@ -53,25 +53,46 @@ class SimilarityForest(RegressorMixin, BaseEstimator):
         return self.features_.get_feature_names_out()
 
 
-def repeated_splits(features: ArrayLike, targets: pd.DataFrame, runs: int = 20) -> pd.DataFrame:
+def repeated_splits(
+    features: ArrayLike,
+    targets: pd.DataFrame,
+    runs: int = 20,
+    groups: ArrayLike | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
     """Table 3: Pearson's r for each target (column) on each of `runs` random 90/10 splits (row).
 
     A target is learnt and scored on the items that have it. r is NaN where it is undefined.
+    Items of one group, by default those with the same features, stay on one side of each split.
     """
+    table = np.asarray(features)
+    if groups is None:
+        groups = np.unique(table, axis=0, return_inverse=True)[1].ravel()
+    jobs = []
     for name, count in targets.count().items():
         if count < 2:
             raise DataError(f"{name} has {count} scores, too few to train and test on.")
-    jobs = []
-    for name in targets:
         rated = np.flatnonzero(targets[name].notna())
-        splits = ShuffleSplit(runs, test_size=0.1, random_state=0).split(rated)
-        jobs += [(targets[name].to_numpy(float), rated[a], rated[b]) for a, b in splits]
-    r = parallel_map(partial(_split_r, features=np.asarray(features)), jobs, "Forests")
+        splits = _splits(rated, np.asarray(groups)[rated], runs, seed)
+        jobs += [(targets[name].to_numpy(float), train, test) for train, test in splits]
+    r = parallel_map(partial(_split_r, features=table, seed=seed), jobs, "Forests")
     return pd.DataFrame(np.reshape(r, (-1, runs)).T, columns=targets.columns).rename_axis("run")
 
 
-def _split_r(job: tuple[np.ndarray, np.ndarray, np.ndarray], features: np.ndarray) -> float:
+def _splits(rows: np.ndarray, groups: np.ndarray, runs: int, seed: int) -> list[list[np.ndarray]]:
+    """`ShuffleSplit` over groups. `GroupShuffleSplit` sorts the rows, which changes a forest."""
+    members = list(pd.Series(rows).groupby(groups, sort=False, dropna=False).agg(list))
+    if len(members) < 2:
+        return [[rows, rows[:0]]] * runs
+    splits = ShuffleSplit(runs, test_size=0.1, random_state=seed).split(members)
+    return [[np.concatenate([members[i] for i in side]) for side in split] for split in splits]
+
+
+def _split_r(
+    job: tuple[np.ndarray, np.ndarray, np.ndarray], features: np.ndarray, seed: int
+) -> float:
     target, train, test = job
-    return pearson(
-        target[test], forest().fit(features[train], target[train]).predict(features[test])
-    )
+    if len(test) < 2:
+        return np.nan
+    model = forest(seed).fit(features[train], target[train])
+    return pearson(target[test], model.predict(features[test]))
