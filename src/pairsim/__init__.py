@@ -13,6 +13,7 @@ _HOMES = {
     "LexicalOverlap": "paraphrase.vectors",
     "SimilarityFeatures": "similarity.features",
     "SimilarityForest": "similarity.regression",
+    "agreement": "similarity.agreement",
     "alpha": "similarity.agreement",
     "compare": "evaluation",
     "load_corpus": "corpora.named",

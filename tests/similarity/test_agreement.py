@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pairsim import DataError, alpha
+from pairsim import DataError, agreement, alpha
+from pairsim.evaluation import bootstrap_interval
 from pairsim.similarity.agreement import against_the_rest, alpha_interval, consensus, scale_of
 
 
@@ -91,3 +92,52 @@ def test_each_annotator_is_set_against_the_mean_of_the_others(scores):
     rest = scores.drop(columns=0).mean(axis=1)
     found = against_the_rest(scores).loc[0]
     assert (found.bias, found.r) == pytest.approx(((scores[0] - rest).mean(), scores[0].corr(rest)))
+
+
+def test_sparse_columns_give_what_dense_ones_do(scores):
+    thin = scores.astype(pd.SparseDtype(float))
+    pd.testing.assert_frame_equal(against_the_rest(thin), against_the_rest(scores))
+    pd.testing.assert_frame_equal(consensus(thin, None), consensus(scores, None))
+    assert alpha(thin) == alpha(scores)
+
+
+def test_nominal_alpha_takes_words():
+    numbers = pd.DataFrame(np.random.default_rng(0).integers(3, size=(20, 3))).replace(2, np.nan)
+    words = numbers.map({0: "same", 1: "other"}.get)
+    for table in (words, words.fillna(""), words.to_numpy().tolist(), words.astype("category")):
+        assert alpha(table, "nominal") == pytest.approx(alpha(numbers, "nominal"))
+
+
+@pytest.mark.parametrize("level", ["interval", "ordinal", "nominal"])
+def test_intervals_equal_a_naive_bootstrap_of_the_krippendorff_package(level):
+    table = np.random.default_rng(0).integers(3, size=(25, 3)) + np.arange(25)[:, None] % 3.0
+    table[::4, 0] = np.nan
+
+    def naive(rows):
+        return krippendorff.alpha(rows.T, level_of_measurement=level)
+
+    expected = (naive(table), *bootstrap_interval(naive, table))
+    assert tuple(agreement(table).loc[f"alpha ({level})"]) == pytest.approx(expected)
+
+
+GRADED, ICC = ["alpha (interval)", "alpha (ordinal)"], ["ICC(2,1)", "ICC(2,k)"]
+CATEGORIES = ["alpha (nominal)", "Fleiss' kappa", "Gwet's AC1"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("table", "suited"),
+    [
+        ([[1, 2], [3, 3], [5, 4]], GRADED + ICC + CATEGORIES),
+        ([[1, 1], [3, 3], [5, 5], [None, None]], GRADED + ICC + CATEGORIES),
+        ([[1, 2, None], [None, 3, 3], [5, None, 4]], GRADED + CATEGORIES),
+        ([[1, 2, 2], [3, 3, None], [5, 4, 4]], GRADED + CATEGORIES[::2]),
+        ([[0.13, 0.2], [0.71, 0.9], [0.457, 0.4]], GRADED + ICC),
+        ([[0, 1], [1, 1], [0, 0]], CATEGORIES),
+        ([["a", "b"], ["c", "c"], ["a", "a"]], CATEGORIES),
+    ],
+)
+def test_each_coefficient_is_given_only_where_it_suits(table, suited):
+    found = agreement(table)
+    assert list(found.index) == suited
+    assert ((found.low <= found.value) & (found.value <= found.high) & (found.high <= 1)).all()

@@ -1,126 +1,113 @@
-"""How far annotators agree, and their consensus. Tables are items by annotators, NaN if missing."""
+"""How far annotators agree. Tables are items by annotators, with NaN or None where missing."""
 
 import krippendorff
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
+from scipy import sparse
 
 from pairsim.errors import DataError
-from pairsim.evaluation import bootstrap_interval, pearson
+from pairsim.evaluation import bootstrap_draws, middle_95, pearson
+from pairsim.similarity import coefficients
+from pairsim.similarity.given import Given, scale_of
+from pairsim.similarity.gold import consensus
+
+__all__ = ["against_the_rest", "agreement", "alpha", "alpha_interval", "consensus", "scale_of"]
 
 LEVELS = ("interval", "ordinal", "nominal", "ratio")
 _MOST_COINCIDENCES = 20_000_000  # krippendorff holds items × distinct values² numbers at once
-_MOST_SCALE_POINTS = 101
+_MOST_CATEGORIES = 21  # on a finer scale, exact agreement says little
 
 
 def alpha(scores: ArrayLike, level: str = "interval") -> float:
     """Krippendorff's alpha of an items-by-annotators table, with NaN or None where missing.
 
-    `level` is "interval", "ordinal", "nominal" or "ratio". Raises `DataError` where alpha is
-    undefined: no item has two scores, or all scores are equal.
+    `level` is "interval", "ordinal", "nominal" (which takes words too) or "ratio". Raises
+    `DataError` where alpha is undefined: no item has two scores, or all scores are equal.
     """
     if level not in LEVELS:
         raise DataError(f"level must be one of {', '.join(LEVELS)}, not {level!r}.")
-    table = _pairable(scores)
-    if level == "interval":
-        return _interval_alpha(_item_sums(table))
-    if level == "ordinal":  # the ordinal distance between two scores is that of their mid-ranks
-        return _interval_alpha(_item_sums(rankdata(table, nan_policy="omit").reshape(table.shape)))
-    values = np.unique(table[~np.isnan(table)])
-    if len(table) * len(values) ** 2 > _MOST_COINCIDENCES:
+    tally, values = _pairable(Given.of(scores, allow_words=level == "nominal"))
+    once = np.ones(tally.shape[0])
+    if level in ("interval", "ordinal"):
+        return coefficients.metric_alpha(tally, values if level == "interval" else None)(once)
+    if len(once) * len(values) ** 2 > _MOST_COINCIDENCES:
+        if level == "nominal" and len(values) <= len(once):  # many items, not continuous scores
+            return coefficients.nominal_alpha(tally)(once)
         raise DataError(
-            f"{len(table):,} items with {len(values):,} distinct scores are too many for {level} "
+            f"{len(once):,} items with {len(values):,} distinct scores are too many for {level} "
             "alpha; use the interval or ordinal level, or round the scores."
         )
     if level == "ratio" and values[0] < 0:
         raise DataError("Ratio alpha is undefined for negative scores.")
-    return float(krippendorff.alpha(table.T, level_of_measurement=level))  # type: ignore[arg-type]
+    counts = tally.toarray().astype(int)
+    return float(krippendorff.alpha(None, counts, values, level))  # type: ignore[arg-type]
 
 
 def alpha_interval(scores: ArrayLike) -> tuple[float, float]:
     """The 95% bootstrap interval of interval alpha, drawing items."""
-    return bootstrap_interval(_interval_alpha, _item_sums(_pairable(scores)))
+    tally, values = _pairable(Given.of(scores))
+    return _estimate(coefficients.metric_alpha(tally, values), tally.shape[0])[1:]
 
 
-def _table(scores: ArrayLike) -> np.ndarray:
-    try:
-        cells = np.asarray(scores)
-        table = np.where(pd.isna(cells), np.nan, cells).astype(float)
-    except (TypeError, ValueError) as error:
-        raise DataError(f"Scores must be a rectangular table of numbers: {error}") from error
-    if table.ndim != 2 or np.isinf(table).any():
-        raise DataError("Scores must be a table of finite numbers, items by annotators.")
-    return table
+def agreement(scores: ArrayLike) -> pd.DataFrame:
+    """The coefficients that suit a table, each with its `value` and 95% bounds, `low` and `high`.
 
-
-def _pairable(scores: ArrayLike) -> np.ndarray:
-    table = _table(scores)
-    table = table[np.sum(~np.isnan(table), axis=1) >= 2]
-    if not len(table):
-        raise DataError("Alpha is undefined: no item has two scores to compare.")
-    if np.nanmin(table) == np.nanmax(table):
-        raise DataError("Alpha is undefined: all scores are equal, so chance would agree too.")
-    return table
-
-
-def _item_sums(table: np.ndarray) -> np.ndarray:
-    """Each item's count, mean and sum of squares about its mean: all that interval alpha needs."""
-    counts, means = np.sum(~np.isnan(table), axis=1), np.nanmean(table, axis=1)
-    return np.column_stack([counts, means, np.nansum((table - means[:, None]) ** 2, axis=1)])
-
-
-def _interval_alpha(item_sums: np.ndarray) -> float:
-    counts, means, squares = item_sums.T
-    if not (squares.any() or np.ptp(means)):
-        return np.nan
-    n = counts.sum()
-    total_squares = squares.sum() + counts @ (means - counts @ means / n) ** 2
-    observed = np.sum(counts * squares / (counts - 1)) / n
-    return float(1 - observed / (total_squares / (n - 1)))
-
-
-def scale_of(scores: ArrayLike) -> np.ndarray | None:
-    """The evenly spaced points that the scores lie on, or None if they are continuous."""
-    table = _table(scores)
-    values = np.unique(table[~np.isnan(table)].round(9))
-    if len(values) < 2:
-        return values if len(values) else None
-    steps = (values - values[0]) / np.diff(values).min()
-    if steps[-1] > _MOST_SCALE_POINTS - 0.5 or not np.allclose(steps, steps.round(), atol=1e-6):
-        return None
-    return np.linspace(values[0], values[-1], round(steps[-1]) + 1).round(9)
-
-
-def consensus(scores: pd.DataFrame, scale: ArrayLike | None) -> pd.DataFrame:
-    """Each item's `Avg` and `Vote`, and whether the vote was `tied`.
-
-    Avg is the mean, moved to the nearest point of `scale` (halves up) unless that is None. Vote
-    is the commonest score; a tie goes to the score nearest the mean, then to the lower.
+    The first row is the one to quote. Numbers with three values or more get interval and ordinal
+    alpha and, if no score is missing, the two ICCs. Words and coarse scales get nominal alpha,
+    Gwet's AC1 and, if all items have equally many scores, Fleiss' kappa.
     """
-    table = np.sort(_table(scores), axis=1)
-    average = mean = pd.DataFrame(table).mean(axis=1).to_numpy()
-    if scale is not None:
-        points = np.asarray(scale, dtype=float)
-        nearest = np.searchsorted((points[:-1] + points[1:]) / 2, mean + 1e-9, side="right")
-        average = np.where(np.isnan(mean), np.nan, points[nearest])
-    highest, lowest = (rankdata(table, end, axis=1, nan_policy="omit") for end in ("max", "min"))
-    votes = np.nan_to_num(highest - lowest + 1)
-    most = votes.max(axis=1)
-    leading = votes == most[:, None]
-    distance = np.where(leading, np.abs(table - mean[:, None]).round(9), np.inf)
-    vote = table[np.arange(len(table)), distance.argmin(axis=1)]
-    tied = (leading.sum(axis=1) > most) & (most > 0)
-    return pd.DataFrame({"Avg": average, "Vote": vote, "tied": tied}, index=scores.index)
+    given = Given.of(scores, allow_words=True)
+    tally, values = _pairable(given)
+    n_items, rows = tally.shape[0], {}
+    everything = given.tally()[0][given.n > 0]
+    if not given.words and everything.shape[1] > 2:
+        rows["alpha (interval)"] = _estimate(coefficients.metric_alpha(tally, values), n_items)
+        rows["alpha (ordinal)"] = _estimate(coefficients.metric_alpha(tally, None), n_items)
+        people = len(np.unique(given.person))
+        if n_items > 1 and len(given.value) == n_items * people == tally.sum():
+            single, pooled = coefficients.icc(given.value.reshape(people, n_items).T)
+            rows |= {"ICC(2,1)": tuple(single), "ICC(2,k)": tuple(pooled)}
+    if not rows or (len(values) <= _MOST_CATEGORIES and _is_discrete(values)):
+        rows["alpha (nominal)"] = _estimate(coefficients.nominal_alpha(tally), n_items)
+        if np.ptp(everything.sum(axis=1)) == 0:
+            rows["Fleiss' kappa"] = _estimate(coefficients.fleiss_kappa(tally), n_items)
+        rows["Gwet's AC1"] = _estimate(coefficients.gwet_ac1(everything), everything.shape[0])
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"])
+    return table.rename_axis("coefficient")
+
+
+def _is_discrete(values: np.ndarray) -> bool:
+    return not (values % 1).any() or scale_of(values[None]) is not None
+
+
+def _pairable(given: Given) -> tuple[sparse.csr_array, np.ndarray]:
+    """The tally of the items that have two scores to compare, and the values that they use."""
+    tally, values = given.tally()
+    tally = tally[given.n > 1]
+    if not tally.shape[0]:
+        raise DataError("Alpha is undefined: no item has two scores to compare.")
+    used = np.flatnonzero(tally.sum(axis=0))
+    if len(used) < 2:
+        raise DataError("Alpha is undefined: all scores are equal, so chance would agree too.")
+    return tally[:, used], values[used]
+
+
+def _estimate(coefficient: coefficients.Coefficient, n_items: int) -> tuple[float, float, float]:
+    draws = (np.bincount(rows, minlength=n_items) for rows in bootstrap_draws(n_items))
+    drawn = [coefficient(times.astype(float)) for times in draws]
+    return coefficient(np.ones(n_items)), *middle_95(drawn)
 
 
 def against_the_rest(scores: pd.DataFrame) -> pd.DataFrame:
     """Each annotator against the mean of the others, on the `items` they share: `bias` and `r`."""
-    total, count = scores.sum(axis=1), scores.count(axis=1)
-    rows = {}
-    for name in scores:
-        shared = scores[name].notna() & (count > 1)
-        own = scores[name][shared]
-        rest = ((total[shared] - own) / (count[shared] - 1)).round(9)
-        rows[name] = {"items": len(own), "bias": (own - rest).mean(), "r": pearson(own, rest)}
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("annotator")
+    given = Given.of(scores)
+    shared = given.n[given.item] > 1
+    item, own = given.item[shared], given.value[shared]
+    rest = ((given.by_item(given.value)[item] - own) / (given.n[item] - 1)).round(9)
+    ends = np.bincount(given.person[shared], minlength=given.shape[1]).cumsum()[:-1]
+    rows = [
+        (len(mine), np.mean(mine - theirs) if len(mine) else np.nan, pearson(mine, theirs))
+        for mine, theirs in zip(np.split(own, ends), np.split(rest, ends), strict=True)
+    ]
+    return pd.DataFrame(rows, pd.Index(scores.columns, name="annotator"), ["items", "bias", "r"])
