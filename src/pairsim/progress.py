@@ -5,16 +5,46 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+class _LateBar(tqdm):
+    """Only counts until its delay is over, and then hands the count to a real bar.
+
+    tqdm's notebook bar builds its widgets at once, whatever its own delay says. A loop of quick
+    calls would then send more messages than JupyterLab accepts.
+    """
+
+    shown: tqdm | None = None
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        if self.shown is None:
+            from tqdm import auto  # in a kernel this imports ipywidgets, which is slow
+
+            self.shown = auto.tqdm(
+                desc=self.desc,
+                total=self.total,
+                initial=self.n,
+                position=self.pos,
+                leave=False,
+                disable=None,  # silent unless in a terminal or a notebook
+            )
+        self.shown.update(self.n - self.shown.n)
+
+    def close(self) -> None:
+        if self.shown is not None:
+            self.display()  # a notebook keeps a bar that stops short, in red
+            self.shown.close()
+        super().close()
+
+
 def progress(items: Iterable[Any] | None, label: str, total: int | None = None) -> tqdm:
     """A bar that appears after two seconds, in a terminal or JupyterLab, and leaves no trace."""
-    silent = True if os.environ.get("TQDM_DISABLE") else None  # None: silent unless a terminal
-    return tqdm(items, desc=label, total=total, delay=2, leave=False, disable=silent)
+    silent = bool(os.environ.get("TQDM_DISABLE"))
+    return _LateBar(items, label, total, delay=2, mininterval=0.5, gui=True, disable=silent)
 
 
 def parallel_map(
