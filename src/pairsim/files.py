@@ -1,4 +1,7 @@
-"""Where the project's files are, in a checkout or an installed package, and how to write safely."""
+"""Where the project's files are, and how to write one file whole or not at all.
+
+It replaces whatever is in its way. For a folder that may hold a user's files, see `folders`.
+"""
 
 import uuid
 from collections.abc import Iterator
@@ -30,12 +33,24 @@ def output_folder(folder: str | Path | None, default: str = "build") -> Path:
 
 
 @contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Add `path` to an error that the system reports without one, as it does a full disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and error.filename is None:
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex[:8]}-{path.name}")
     try:
-        yield scratch
+        with naming(path):
+            yield scratch
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

@@ -1,4 +1,7 @@
-"""Writing into a user's folder without harming anything that we did not write."""
+"""Writing into a user's folder without harming anything that we did not write.
+
+`files` writes one file safely; this module decides whether a set of files may be written at all.
+"""
 
 import hashlib
 import json

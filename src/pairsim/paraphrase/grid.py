@@ -1,7 +1,7 @@
 """The first paper's experiment: every method on every preprocessing variant."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from pairsim.paraphrase.svm import LinearSVM
 from pairsim.paraphrase.vectors import differences, lexical_overlap, with_column
 from pairsim.progress import parallel_map
 from pairsim.text import PairCounts, Tokens
+from pairsim.text.tokens import stop_words_of
 
 METHODS = ("Diss", "DissW", "DissLex", "DissWLex", "Lex")
 Split = tuple[np.ndarray, np.ndarray]
@@ -43,8 +44,17 @@ def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
     return with_column(vectors, lexical_overlap(counts)) if method.endswith("Lex") else vectors
 
 
-def variant_counts(tokens: Tokens, variant: Variant, lowercase: bool = False) -> PairCounts:
-    stop_words = frozenset() if variant.keep_stopwords else tokens.stop_words()
+def variant_counts(
+    tokens: Tokens,
+    variant: Variant,
+    lowercase: bool = False,
+    stop_words: Collection[str] | None = None,
+) -> PairCounts:
+    """The n-grams of a variant. The stop words are those of `tokens`, unless others are given."""
+    if variant.keep_stopwords:
+        stop_words = ()
+    elif stop_words is None:
+        stop_words = tokens.stop_words()
     kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
     return kept.pair_counts(variant.ngram)
 
@@ -57,32 +67,46 @@ def run_grid(
     methods: Sequence[str] = METHODS,
     C: float | str = "svmlight",
     lowercase: bool = False,
+    language: str = "en",
+    random_state: int = 0,
 ) -> pd.DataFrame:
-    """Score English pairs: a row for each method, variant, split (`fold`) and `part` of it.
+    """Score pairs: a row for each method, variant, split (`fold`) and `part` of it.
 
     Each matrix is built once for all splits. That leaks nothing: a pair's vector depends on that
-    pair alone, and a column that no training pair uses keeps the weight 0.
+    pair alone, and a column that no training pair uses keeps the weight 0. Only stop words can be
+    learnt, in a language without a list, and each split takes its own from its training part.
     """
-    tokens = Tokens.of(sentences_of(pairs))
-    y = labels_of(labels, len(tokens.lengths) // 2)
-    jobs = [(variant, variant_counts(tokens, variant, lowercase)) for variant in variants]
-    score = partial(_score_variant, y=y, splits=list(splits), methods=methods, C=C)
+    sentences, splits = sentences_of(pairs), list(splits)
+    tokens, sides = Tokens.of(sentences, language), np.array(sentences, object).reshape(2, -1)
+    y = labels_of(labels, len(sentences) // 2)
+    stop_lists = cache(
+        lambda: [stop_words_of(sides[:, train].ravel().tolist(), language) for train, _ in splits]
+    )
+    jobs = []
+    for variant in variants:
+        lists = [frozenset()] * len(splits) if variant.keep_stopwords else stop_lists()
+        counts = {stop: variant_counts(tokens, variant, lowercase, stop) for stop in set(lists)}
+        jobs.append((variant, [counts[stop] for stop in lists]))
+    score = partial(
+        _score_variant, y=y, splits=splits, methods=methods, svm=LinearSVM(C, random_state)
+    )
     return pd.DataFrame([row for rows in parallel_map(score, jobs, "Grid") for row in rows])
 
 
 def _score_variant(
-    job: tuple[Variant, PairCounts],
+    job: tuple[Variant, list[PairCounts]],
     y: np.ndarray,
     splits: list[Split],
     methods: Sequence[str],
-    C: float | str,
+    svm: LinearSVM,
 ) -> list[dict[str, object]]:
     variant, counts = job
     rows = []
     for method in methods:
-        vectors = method_vectors(counts, method)
         for fold, (train, test) in enumerate(splits):
-            predicted = LinearSVM(C).fit(vectors[train], y[train]).predict(vectors)
+            if fold == 0 or counts[fold] is not counts[fold - 1]:
+                vectors = method_vectors(counts[fold], method)
+            predicted = svm.fit(vectors[train], y[train]).predict(vectors)
             for part, held in (("train", train), ("test", test)):
                 where = {"method": method, **variant._asdict(), "fold": fold, "part": part}
                 rows.append(where | classification_scores(y[held], predicted[held]))

@@ -88,7 +88,8 @@ class DissimilarityVectorizer(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
-        return np.array([*self.vocabulary_, *[LEX] * self.lex], dtype=object)
+        names = [*self.vocabulary_, LEX] if self.lex else list(self.vocabulary_)
+        return np.array(names, dtype=object)
 
     def _vectors(self, counts: PairCounts, names: list[str]) -> sparse.csr_matrix:
         found = differences(counts, self.weighting).tocoo()

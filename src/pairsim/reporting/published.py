@@ -7,7 +7,7 @@ import pandas as pd
 
 from pairsim.corpora.named import TITLES, is_sample
 from pairsim.files import PUBLISHED
-from pairsim.reporting.results import read_table
+from pairsim.reporting.results import read_result
 
 KERNELS, FRENCH = "Lintean and Rus 2011", "Cardon and Grabar 2020"
 OWN_CORPORA = {KERNELS: {"msrp", "msrp-tokenised"}, FRENCH: {"deft2020"}}
@@ -35,7 +35,7 @@ MARGINS = {
 
 def published(name: str) -> pd.DataFrame:
     """A table of `data/published`."""
-    return read_table(PUBLISHED / f"{name}.csv")
+    return read_result(PUBLISHED / f"{name}.csv")
 
 
 def implied_accuracy(rows: pd.DataFrame, part: str = "test") -> pd.Series:

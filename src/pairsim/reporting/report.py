@@ -8,14 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pooch
 from matplotlib.figure import Figure
 
 from pairsim.corpora.named import TITLES, choose_corpus, corpus_files, is_sample, load_corpus
+from pairsim.corpora.sources import checksum_of
 from pairsim.files import output_folder, replacing, write_text
+from pairsim.reporting import published
 from pairsim.reporting.display import say
 from pairsim.reporting.plots import show_figure, use_style
-from pairsim.reporting.results import DEFAULT_TOLERANCE, GET_REAL_DATA, read_table, results_folder
+from pairsim.reporting.results import (
+    DEFAULT_TOLERANCE,
+    GET_REAL_DATA,
+    changed_among,
+    read_result,
+    results_folder,
+)
 
 _PACKAGES = "gensim krippendorff nltk numpy pairsim pandas rapidfuzz regex scikit-learn scipy"
 
@@ -24,10 +31,17 @@ class Report:
     """Saves into `out_dir`, under names that start with `prefix` (the notebook's number).
 
     Beside the tables goes `<prefix>_provenance.json`: checksums, versions and tolerances.
+
+    `settings` are the notebook's parameters that change the experiment, such as `seed=seed`.
+    Those that depart from their defaults are kept in `changed`. If there are any, the notebook and
+    its figures say so, no published number is checked, and later notebooks pass its tables over.
     """
 
-    def __init__(self, prefix: str, out_dir: str | Path | None = None, data: str = "auto") -> None:
+    def __init__(
+        self, prefix: str, out_dir: str | Path | None = None, data: str = "auto", **settings: Any
+    ) -> None:
         self.prefix, self.folder, self.data = prefix, output_folder(out_dir), data
+        self.changed = changed_among(settings)
         self._provenance: dict[str, Any] = {
             "corpora": {},
             "tolerances": {},
@@ -35,6 +49,18 @@ class Report:
             "packages": {package: version(package) for package in _PACKAGES.split()},
         }
         use_style()
+        if self.changed:
+            self.record(changed=self.changed)
+            say(
+                f"> **Changed settings:** {', '.join(self.changed)}. This is not "
+                "the papers' experiment, so no published number counts as reproduced."
+            )
+
+    def record(self, **facts: Any) -> None:
+        """Add to the provenance, such as a model's revision. It is saved with every table."""
+        self._provenance |= facts
+        if self._provenance["tolerances"]:
+            self._save_provenance()
 
     def load(self, name: str) -> tuple[str, Any]:
         """The name and the content of the corpus that serves for `name`; says if it is a sample."""
@@ -51,13 +77,20 @@ class Report:
                 f"{why}. Its results show the method and say nothing about the papers. "
                 + GET_REAL_DATA
             )
-        files = {path.name: pooch.file_hash(str(path)) for path in corpus_files(corpus)}
+        files = {path.name: checksum_of(path) for path in corpus_files(corpus)}
         self._provenance["corpora"][corpus] = files
         return corpus, content
 
     def earlier(self, name: str) -> pd.DataFrame:
         """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed."""
-        return read_table(results_folder(self.folder, name.split("_")[0]) / f"{name}.csv")
+        return read_result(results_folder(self.folder, name.split("_")[0]) / f"{name}.csv")
+
+    def replication(self, *arguments: Any, **options: Any) -> pd.DataFrame:
+        """`published.replication`, in which nothing is reproduced if a setting was changed."""
+        rows = published.replication(*arguments, **options)
+        if self.changed and not rows["corpus"].map(is_sample).all():
+            return rows.assign(reproduced=float("nan"), verdict="no verdict with changed settings")
+        return rows
 
     def table(
         self,
@@ -77,15 +110,20 @@ class Report:
         file = name if name.endswith(".csv") else f"{self.prefix}_{name}.csv"
         write_text(self.folder / "results" / file, rows.to_csv(index=False, lineterminator="\n"))
         self._provenance["tolerances"][file] = tolerance
-        write_text(
-            self.folder / "results" / f"{self.prefix}_provenance.json",
-            json.dumps(self._provenance, indent=1) + "\n",
-        )
+        self._save_provenance()
 
     def figure(self, figure: Figure, name: str, title: str, *corpora: str, alt: str = "") -> None:
         """Give a figure its title (the finding) and the names of its corpora; save and show it."""
         names = [f"{c} ({TITLES[c]})" if c in TITLES else c for c in dict.fromkeys(corpora)]
         sample = any(map(is_sample, corpora))
-        note = f"Data: {'; '.join(names)}" + ". For the real corpora: pairsim fetch" * sample
+        note = f"Data: {'; '.join(names)}"
+        if changes := [f"{k} = {value}" for k, value in self.changed.items() if k != "corpus"]:
+            note += f". Changed: {', '.join(changes)}"
+        if sample:
+            note += ". For the real corpora: pairsim fetch"
         with replacing(self.folder / "figures" / f"{self.prefix}_{name}.png") as scratch:
             scratch.write_bytes(show_figure(figure, title, note, sample, alt))
+
+    def _save_provenance(self) -> None:
+        text = json.dumps(self._provenance, indent=1, default=str) + "\n"
+        write_text(self.folder / "results" / f"{self.prefix}_provenance.json", text)

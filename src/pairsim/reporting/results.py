@@ -1,6 +1,7 @@
 """Result files: finding them, and comparing a run's with the committed ones."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,15 @@ from pairsim.files import RESULTS
 
 DEFAULT_TOLERANCE = 0.01
 RELATIVE_TOLERANCE = 0.004  # 0.3 points of a 75% accuracy: five of MSRP's 1,725 test pairs
+# The notebook parameters that change the experiment, with the values behind the committed results.
+DEFAULT_SETTINGS = {"corpus": "msrp", "language": None, "C": "svmlight", "seed": 0, "folds": 10}
 _LABELS = {"fold", "ngram", "published", "run"}  # numeric, but not results of ours
 GET_REAL_DATA = "For the real corpora, run `pairsim fetch` online, or set `PAIRSIM_DATA`."
+
+
+def changed_among(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those settings that depart from `DEFAULT_SETTINGS`."""
+    return {name: value for name, value in settings.items() if value != DEFAULT_SETTINGS[name]}
 
 
 def read_provenance(folder: Path, prefix: str) -> dict[str, Any] | None:
@@ -33,13 +41,18 @@ def corpora_used(folder: Path, prefixes: list[str]) -> set[str]:
     return {corpus for record in records if record for corpus in record["corpora"]}
 
 
-def read_table(path: Path) -> pd.DataFrame:
+def read_result(path: Path) -> pd.DataFrame:
+    """A CSV file of our own making."""
     return pd.read_csv(path, keep_default_na=False, na_values=[""], encoding="utf-8")
 
 
 def results_folder(out_dir: Path, prefix: str) -> Path:
-    """Where a notebook's results are: in `out_dir` if it ran there, or else the committed ones."""
-    return out_dir / "results" if read_provenance(out_dir / "results", prefix) else RESULTS
+    """Where a notebook's results are: in `out_dir` if it ran there, or else the committed ones.
+
+    A run with changed settings is not the papers' experiment, so its results are passed over.
+    """
+    record = read_provenance(out_dir / "results", prefix)
+    return out_dir / "results" if record and not record.get("changed") else RESULTS
 
 
 def matches(new: pd.Series, old: pd.Series, tolerance: float) -> np.ndarray:
@@ -65,8 +78,8 @@ def compare(folder: Path, prefixes: list[str], committed: Path) -> Comparison:
         if ours is None or theirs is None:
             outcome.differences.append(f"{prefix}: no {'committed' if ours else 'new'} results")
             continue
-        new = {file: read_table(folder / file) for file in ours["tolerances"]}
-        old = {file: read_table(committed / file) for file in theirs["tolerances"]}
+        new = {file: read_result(folder / file) for file in ours["tolerances"]}
+        old = {file: read_result(committed / file) for file in theirs["tolerances"]}
         for file in sorted(new.keys() & old.keys()):
             _compare_tables(outcome, file, new[file], old[file], theirs["tolerances"][file])
         if _corpora_in(new) == _corpora_in(old):  # another corpus may well give other tables

@@ -14,9 +14,10 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from pairsim.errors import RunError
-from pairsim.files import write_text
+from pairsim.files import naming, write_text
 
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+_KEPT = ("jupyter", "tags")  # of a cell's metadata: whether it is folded, and its tags
 
 
 class ThisInterpreter(AsyncKernelManager):
@@ -68,16 +69,17 @@ def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: st
         return NotebookError(source.name, len(own), kind, reason)
 
     try:
-        notebook = papermill.execute_notebook(
-            source,
-            target,
-            parameters=dict(parameters),
-            kernel_name=_KERNEL["name"],
-            kernel_manager_class=ThisInterpreter,
-            progress_bar=bar,
-            request_save_on_cell_execute=False,
-            on_cell_execute=lambda cell, cell_index: started.append(cell),
-        )
+        with naming(target):
+            notebook = papermill.execute_notebook(
+                _literal(source),
+                _literal(target),
+                parameters=dict(parameters),
+                kernel_name=_KERNEL["name"],
+                kernel_manager_class=ThisInterpreter,
+                progress_bar=bar,
+                request_save_on_cell_execute=False,
+                on_cell_execute=lambda cell, cell_index: started.append(cell),
+            )
     except papermill.PapermillExecutionError as error:
         raise failure(error.ename, error.evalue) from error
     except DeadKernelError as error:
@@ -87,8 +89,13 @@ def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: st
         raise KeyboardInterrupt
     notebook.metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
     for cell in notebook.cells:
-        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        cell.metadata = {key: cell.metadata[key] for key in _KEPT if cell.metadata.get(key)}
     save(notebook, target)
+
+
+def _literal(path: Path) -> str:
+    """papermill reads a path as a format string."""
+    return str(path.absolute()).replace("{", "{{").replace("}", "}}")
 
 
 def save(notebook: nbformat.NotebookNode, path: Path) -> None:
