@@ -7,7 +7,7 @@ import pairsim
 
 LAYERS = [
     {"errors", "arrays"},
-    {"files", "pairs", "progress"},
+    {"files", "pairs", "progress", "splits"},
     {"evaluation", "folders", "tables", "text"},
     {"corpora", "embeddings"},
     {"paraphrase", "similarity"},
