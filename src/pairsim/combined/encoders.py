@@ -2,26 +2,26 @@
 
 import hashlib
 import json
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 import pooch
 
 from pairsim.arrays import ratio
 from pairsim.combined.features import Features
+from pairsim.combined.pretrained import Encoder, Pretrained, find, load
 from pairsim.errors import DataError
-from pairsim.files import replacing
-from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
+from pairsim.pairs import Pairs, halves, sentences_of
 from pairsim.progress import progress
 
-Encoder = Callable[[list[str], list[str]], np.ndarray]
-_CHUNK = 500  # pairs a file, so that an interrupted run loses little
+_CHUNK = 256  # texts between saves, so that an interrupted run loses little
 
 
 class Encoding(NamedTuple):
@@ -31,21 +31,24 @@ class Encoding(NamedTuple):
     seconds: float
 
 
+def check_encoder(name: str | Path) -> str:
+    """The encoder's revision, or a `DataError` that says why it cannot be had."""
+    return find(name).revision
+
+
+def encoding(encoder: Pretrained, X: Pairs) -> Encoding:
+    """Encode pairs, or read them from the cache; the network is loaded only if some are missing."""
+    return _cached(encoder, lambda: load(encoder), X, None)
+
+
 def cached_encoding(
     name: str, load: Callable[[str], Encoder], X: Pairs, folder: Path | None = None
 ) -> Encoding:
-    """Encode pairs, or read them from the cache; `load(name)` is called only if some are missing.
+    """`encoding` for a function of your own, which `load(name)` returns.
 
-    The encoder maps first and second sentences to one vector a pair, and is run in both orders.
+    The function maps first and second sentences to one vector a pair, and is run in both orders.
     """
-    encoder = cache(lambda: load(name))
-    folder = folder or Path(pooch.os_cache("pairsim")) / "encodings"
-    parts = []
-    for chunk in progress(in_chunks(sentences_of(X), _CHUNK), "Encoding"):
-        a, b = map(list, halves(chunk))
-        path = folder / f"{hashlib.sha256(json.dumps([name, a, b]).encode()).hexdigest()}.npz"
-        parts.append(_read(path) or _encode(path, encoder(), a, b))
-    return Encoding(np.concatenate([p.vectors for p in parts]), sum(p.seconds for p in parts))
+    return _cached(Pretrained(name, "", reads_pairs=True), cache(lambda: load(name)), X, folder)
 
 
 def encoder_tables(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -62,18 +65,45 @@ def with_encoding(features: Features, vectors: np.ndarray) -> Features:
     return replace(features, extras=(*features.extras, *encoder_tables(vectors)))
 
 
-def _read(path: Path) -> Encoding | None:
+def _cached(
+    encoder: Pretrained, network: Callable[[], Encoder], X: Pairs, folder: Path | None
+) -> Encoding:
+    sentences = sentences_of(X)
+    first, second = halves(sentences)
+    partners = [*second, *first] if encoder.reads_pairs else [""] * len(sentences)
+    texts = list(zip(sentences, partners, strict=True))
+    folder = Path(folder or pooch.os_cache("pairsim") / "encodings")
+    path = folder / f"{_key(encoder.name, encoder.revision).hex()[:16]}.sqlite"
     try:
-        with path.open("rb") as file, np.load(file) as saved:
-            return Encoding(saved["vectors"], float(saved["seconds"]))
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile):  # missing or damaged
-        return None
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=60)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, vector, seconds)")
+            _encode([t for t in dict.fromkeys(texts) if not _read(store, t)], network, store)
+            found = {text: _read(store, text) for text in texts}
+    except (sqlite3.Error, PermissionError) as error:
+        raise DataError(f"Cannot use the cache {path} ({error}). It is safe to delete.") from error
+    vectors = np.array([np.frombuffer(found[text][0], np.float32) for text in texts])
+    return Encoding(np.stack(np.split(vectors, 2), axis=1), sum(row[1] for row in found.values()))
 
 
-def _encode(path: Path, encoder: Encoder, a: list[str], b: list[str]) -> Encoding:
-    start = time.process_time()
-    vectors = np.stack(np.split(encoder(a + b, b + a), 2), axis=1).astype(np.float32)
-    seconds = time.process_time() - start
-    with replacing(path) as scratch:
-        np.savez(scratch, vectors=vectors, seconds=seconds)
-    return Encoding(vectors, seconds)
+def _key(*texts: str) -> bytes:
+    return hashlib.sha256(json.dumps(texts).encode()).digest()
+
+
+def _read(store: sqlite3.Connection, text: tuple[str, str]) -> tuple[bytes, float]:
+    query = "SELECT vector, seconds FROM vectors WHERE key = ?"
+    return store.execute(query, [_key(*text)]).fetchone()
+
+
+def _encode(
+    texts: list[tuple[str, str]], network: Callable[[], Encoder], store: sqlite3.Connection
+) -> None:
+    texts.sort(key=lambda text: len("".join(text)))  # texts of like length need little padding
+    for start in progress(range(0, len(texts), _CHUNK), "Encoding"):
+        chunk, encode = texts[start : start + _CHUNK], network()
+        began = time.process_time()
+        vectors = encode([a for a, _ in chunk], [b for _, b in chunk]).astype(np.float32)
+        seconds = (time.process_time() - began) / len(chunk)
+        rows = [(_key(*t), v.tobytes(), seconds) for t, v in zip(chunk, vectors, strict=True)]
+        with store:  # another process may have saved the same texts meanwhile
+            store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
