@@ -29,22 +29,19 @@ def test_pairs_are_encoded_in_both_orders_and_only_once(tmp_path, monkeypatch):
     assert again.seconds == first.seconds
 
 
-@pytest.mark.parametrize(("name", "pairs"), [("other", PAIRS), ("lengths", PAIRS[::-1])])
+@pytest.mark.parametrize(("name", "pairs"), [("other", PAIRS), ("lengths", [("a", "dddd")])])
 def test_another_model_or_text_is_not_served_from_the_cache(tmp_path, name, pairs):
     cached_encoding("lengths", load_lengths, PAIRS, tmp_path)
     with pytest.raises(ConnectionError):
         cached_encoding(name, unavailable, pairs, tmp_path)
 
 
-@pytest.mark.parametrize("kept", [0, 3, 200])
-def test_a_damaged_file_is_encoded_again(tmp_path, kept):
-    expected = cached_encoding("lengths", load_lengths, PAIRS, tmp_path).vectors
-    (file,) = tmp_path.iterdir()
-    file.write_bytes(file.read_bytes()[:kept])
+def test_a_damaged_cache_is_named(tmp_path):
     cached_encoding("lengths", load_lengths, PAIRS, tmp_path)
-    assert np.array_equal(
-        cached_encoding("lengths", unavailable, PAIRS, tmp_path).vectors, expected
-    )
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:200])
+    with pytest.raises(DataError, match=f"{file.name}.*safe to delete"):
+        cached_encoding("lengths", load_lengths, PAIRS, tmp_path)
 
 
 def test_the_tables_are_symmetric():
