@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.kernel_ridge import KernelRidge
 
@@ -85,3 +86,23 @@ def test_the_approximate_solution_is_exact_if_every_pair_is_a_landmark(problem):
     matrix = learner.kernel(features, features, False) + learner._GLOBAL_DIFFERENCES * shared
     theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed").fit(matrix, y).predict(matrix)
     assert learner._Approximate(features, y, 0)(features) == pytest.approx(theirs, abs=1e-3)
+
+
+@pytest.mark.parametrize("language", ["en", "xx"])
+def test_features_by_fold_are_those_of_a_fit_to_the_fold_alone(generated, language, monkeypatch):
+    pairs, _ = generated(60)
+    folds = [np.arange(0, 60, 2), np.arange(20, 60)]
+    together = list(PairFeatures(language).by_fold(pairs, folds))
+    monkeypatch.setattr("pairsim.combined.features._CHUNK", 13)
+    for rows, found in zip(folds, together, strict=True):
+        alone = PairFeatures(language).fit([pairs[row] for row in rows]).transform(pairs)
+        assert found.measures == pytest.approx(alone.measures)
+        assert np.array_equal(found.differences.toarray(), alone.differences.toarray())
+
+
+def test_the_differences_are_the_first_papers_vectors(generated):
+    pairs, _ = generated(60)
+    extractor = PairFeatures()
+    ours = extractor.fit_transform(pairs).differences
+    theirs = clone(extractor.differences_).fit_transform(pairs)
+    assert np.array_equal(ours.toarray(), theirs.toarray())

@@ -6,10 +6,9 @@ import numpy as np
 from scipy import linalg, sparse, special
 from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state, gen_batches
-from sklearn.utils.extmath import safe_sparse_dot
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from pairsim.combined.features import Features
 from pairsim.progress import progress
@@ -25,14 +24,20 @@ _ROWS = 128  # of a kernel matrix at a time, to stay in the processor's cache
 
 def kernel(left: Features, right: Features, with_differences: bool = True) -> np.ndarray:
     """Pairs are alike if their measures are close, and more so if the same n-grams differ too."""
-    distances = euclidean_distances(left.measures, right.measures, squared=True)
-    total = np.exp(-_WIDE * distances) + _LINEAR * left.measures @ right.measures.T
-    if with_differences:
-        shared = safe_sparse_dot(left.differences, right.differences.T, dense_output=True)
+    products = left.measures @ right.measures.T
+    distances = _distances(left.measures, right.measures, products)
+    total = np.exp(-_WIDE * distances) + _LINEAR * products
+    if with_differences:  # in this order, only the few rows on the left are transposed
+        shared = safe_sparse_dot(right.differences, left.differences.T, dense_output=True).T
         total += _LOCAL_DIFFERENCES * np.exp(-_NARROW * distances) * shared
     for ours, theirs in zip(left.extras, right.extras, strict=True):
-        total += np.exp(-_WIDE * euclidean_distances(ours, theirs, squared=True))
+        total += np.exp(-_WIDE * _distances(ours, theirs, ours @ theirs.T))
     return total
+
+
+def _distances(left: np.ndarray, right: np.ndarray, products: np.ndarray) -> np.ndarray:
+    """Squared, from dot products that are needed anyway."""
+    return -2 * products + row_norms(left, squared=True)[:, None] + row_norms(right, squared=True)
 
 
 class KernelRegression:

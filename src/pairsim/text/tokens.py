@@ -86,7 +86,12 @@ class Tokens:
 
     def map(self, change: Callable[[str], str | None]) -> "Tokens":
         """Change each distinct token once; those changed to None are dropped."""
-        return self.replace(lambda token: () if (new := change(token)) is None else (new,))
+        changed = list(map(change, progress(self.vocabulary, "Preprocessing")))
+        vocabulary = sorted(token for token in dict.fromkeys(changed) if token is not None)
+        numbers = dict(zip([None, *vocabulary], count(-1)))
+        ids = np.array([numbers[token] for token in changed], np.int32)[self.ids]
+        lengths = np.bincount(self.rows[ids >= 0], minlength=len(self.lengths))
+        return Tokens(vocabulary, ids[ids >= 0], lengths, self.language)
 
     def preprocessed(
         self,
@@ -149,8 +154,8 @@ class Tokens:
             example = np.empty(width, dtype=np.int64)
             example[columns] = starts
             words = np.array(self.vocabulary, dtype=object)
-            parts = [words[self.ids[example + offset]] for offset in range(n)]
-            return [" ".join(ngram) for ngram in zip(*parts, strict=True)]
+            parts = [words[self.ids[example + offset]].tolist() for offset in range(n)]
+            return list(map(" ".join, zip(*parts, strict=True)))
 
         half = len(self.lengths) // 2
         return PairCounts(counts[:half], counts[half:], names)
