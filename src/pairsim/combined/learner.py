@@ -27,7 +27,8 @@ def kernel(left: Features, right: Features, with_differences: bool = True) -> np
     products = left.measures @ right.measures.T
     distances = _distances(left.measures, right.measures, products)
     total = np.exp(-_WIDE * distances) + _LINEAR * products
-    if with_differences:  # in this order, only the few rows on the left are transposed
+    if with_differences and right.differences.nnz:
+        # In this order, only the few rows on the left are transposed.
         shared = safe_sparse_dot(right.differences, left.differences.T, dense_output=True).T
         total += _LOCAL_DIFFERENCES * np.exp(-_NARROW * distances) * shared
     for ours, theirs in zip(left.extras, right.extras, strict=True):
