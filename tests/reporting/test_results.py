@@ -3,8 +3,9 @@ import pytest
 
 from pairsim.errors import RunError
 from pairsim.files import ROOT
+from pairsim.reporting.published import KERNELS
 from pairsim.reporting.report import Report
-from pairsim.reporting.results import compare
+from pairsim.reporting.results import compare, read_provenance
 
 COMMITTED = {"name": ["a", "b"], "pairs": [1000, 5], "accuracy": [75.0, None], "r": [0.7, 0.5]}
 
@@ -57,3 +58,27 @@ def test_another_corpus_is_not_compared(tmp_path):
 def test_a_notebook_cannot_write_over_committed_files(folder):
     with pytest.raises(RunError, match="own files"):
         Report("01", folder)
+
+
+@pytest.mark.parametrize(
+    ("settings", "counts"),
+    [
+        ({"seed": 0, "C": "svmlight", "language": "EN"}, True),
+        ({"seed": 1}, False),
+        ({"C": 1}, False),
+    ],
+)
+def test_a_changed_run_reproduces_nothing_and_is_not_read_later(tmp_path, settings, counts):
+    report, cells = Report("03", tmp_path, **settings), pd.DataFrame({"accuracy": [70.0]})
+    rows = report.replication(KERNELS, "Table 1", cells, cells, "msrp")
+    report.table(rows, "replication", None)
+    assert rows.reproduced.notna().all() == (rows.verdict == "reproduced").all() == counts
+    assert (len(Report("09", tmp_path).earlier("03_replication")) == 1) == counts
+
+
+def test_facts_are_recorded_before_or_after_the_last_table(tmp_path):
+    report = Report("01", tmp_path)
+    report.record(before=1)
+    report.table(pd.DataFrame(COMMITTED), "t", "msrp")
+    report.record(after=2)
+    assert read_provenance(tmp_path / "results", "01").items() >= {"before": 1, "after": 2}.items()

@@ -21,6 +21,13 @@ def is_sample(name: str) -> bool:
     return name in CORPORA and CORPORA[name].stand_in is None
 
 
+def in_words(name: str) -> str:
+    """What to call a corpus in Markdown, where the name of a user's file must not go."""
+    if name not in CORPORA:
+        return "your file"
+    return f"the model-labelled sample (`{name}`)" if is_sample(name) else f"`{name}`"
+
+
 def language_of(name: str) -> str:
     return CORPORA[name].language
 

@@ -1,6 +1,6 @@
 """The first paper's experiment: every method on every preprocessing variant."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
@@ -44,17 +44,8 @@ def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
     return with_column(vectors, lexical_overlap(counts)) if method.endswith("Lex") else vectors
 
 
-def variant_counts(
-    tokens: Tokens,
-    variant: Variant,
-    lowercase: bool = False,
-    stop_words: Collection[str] | None = None,
-) -> PairCounts:
-    """The n-grams of a variant. The stop words are those of `tokens`, unless others are given."""
-    if variant.keep_stopwords:
-        stop_words = ()
-    elif stop_words is None:
-        stop_words = tokens.stop_words()
+def variant_counts(tokens: Tokens, variant: Variant, lowercase: bool = False) -> PairCounts:
+    stop_words = frozenset() if variant.keep_stopwords else tokens.stop_words()
     kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
     return kept.pair_counts(variant.ngram)
 
@@ -82,11 +73,12 @@ def run_grid(
     stop_lists = cache(
         lambda: [stop_words_of(sides[:, train].ravel().tolist(), language) for train, _ in splits]
     )
+    preprocessed = cache(tokens.preprocessed)  # unigrams and bigrams start from the same tokens
     jobs = []
     for variant in variants:
         lists = [frozenset()] * len(splits) if variant.keep_stopwords else stop_lists()
-        counts = {stop: variant_counts(tokens, variant, lowercase, stop) for stop in set(lists)}
-        jobs.append((variant, [counts[stop] for stop in lists]))
+        kept = [preprocessed(variant.keep_punctuation, s, variant.stem, lowercase) for s in lists]
+        jobs.append((variant, kept))
     score = partial(
         _score_variant, y=y, splits=splits, methods=methods, svm=LinearSVM(C, random_state)
     )
@@ -94,20 +86,21 @@ def run_grid(
 
 
 def _score_variant(
-    job: tuple[Variant, list[PairCounts]],
+    job: tuple[Variant, list[Tokens]],
     y: np.ndarray,
     splits: list[Split],
     methods: Sequence[str],
     svm: LinearSVM,
 ) -> list[dict[str, object]]:
-    variant, counts = job
-    rows = []
-    for method in methods:
-        for fold, (train, test) in enumerate(splits):
-            if fold == 0 or counts[fold] is not counts[fold - 1]:
-                vectors = method_vectors(counts[fold], method)
+    variant, tokens = job
+    rows: dict[str, list[dict[str, object]]] = {method: [] for method in methods}
+    for fold, (train, test) in enumerate(splits):
+        if fold == 0 or tokens[fold] is not tokens[fold - 1]:  # which takes other stop words
+            counts = tokens[fold].pair_counts(variant.ngram)
+            matrices = {method: method_vectors(counts, method) for method in methods}
+        for method, vectors in matrices.items():
             predicted = svm.fit(vectors[train], y[train]).predict(vectors)
             for part, held in (("train", train), ("test", test)):
                 where = {"method": method, **variant._asdict(), "fold": fold, "part": part}
-                rows.append(where | classification_scores(y[held], predicted[held]))
-    return rows
+                rows[method].append(where | classification_scores(y[held], predicted[held]))
+    return [row for method in methods for row in rows[method]]

@@ -10,19 +10,27 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pairsim.corpora.named import TITLES, choose_corpus, corpus_files, is_sample, load_corpus
+from pairsim.corpora.labelled import prepared, read_labelled
+from pairsim.corpora.named import (
+    TITLES,
+    choose_corpus,
+    corpus_files,
+    is_sample,
+    language_of,
+    load_corpus,
+)
 from pairsim.corpora.sources import checksum_of
 from pairsim.files import output_folder, replacing, write_text
 from pairsim.reporting import published
-from pairsim.reporting.display import say
+from pairsim.reporting.display import say, show
 from pairsim.reporting.plots import show_figure, use_style
 from pairsim.reporting.results import (
     DEFAULT_TOLERANCE,
     GET_REAL_DATA,
-    changed_among,
     read_result,
     results_folder,
 )
+from pairsim.reporting.settings import changed_among
 
 _PACKAGES = "gensim krippendorff nltk numpy pairsim pandas rapidfuzz regex scikit-learn scipy"
 
@@ -80,6 +88,26 @@ class Report:
         files = {path.name: checksum_of(path) for path in corpus_files(corpus)}
         self._provenance["corpora"][corpus] = files
         return corpus, content
+
+    def load_labelled(self, folds: int = 0) -> tuple[str, pd.DataFrame, str]:
+        """The name, the pairs and the language of the `corpus` setting: a name, or a file's path.
+
+        The name of a file is the user's text, so it must not go into `say`.
+        """
+        corpus, seed = str(self.changed.get("corpus", "msrp")), self.changed.get("seed", 0)
+        if corpus in TITLES:
+            name, content = self.load(corpus)
+            pairs, notes = prepared(content, name, seed, folds)
+            language = self.changed.get("language", language_of(name))
+        else:
+            path = Path(corpus).expanduser()
+            pairs, notes = read_labelled(path, seed, folds)
+            name, language = f"file:{path.name}", self.changed.get("language", "en")
+            self._provenance["corpora"][name] = {path.name: checksum_of(path)}
+        if "corpus" in self.changed:
+            facts = f"{name}: {len(pairs):,} pairs, read with language = {language}."
+            show(pd.DataFrame({"The corpus of this run": [facts, *notes]}), index=False)
+        return name, pairs, language
 
     def earlier(self, name: str) -> pd.DataFrame:
         """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed."""

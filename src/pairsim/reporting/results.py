@@ -1,7 +1,6 @@
 """Result files: finding them, and comparing a run's with the committed ones."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,15 +12,8 @@ from pairsim.files import RESULTS
 
 DEFAULT_TOLERANCE = 0.01
 RELATIVE_TOLERANCE = 0.004  # 0.3 points of a 75% accuracy: five of MSRP's 1,725 test pairs
-# The notebook parameters that change the experiment, with the values behind the committed results.
-DEFAULT_SETTINGS = {"corpus": "msrp", "language": None, "C": "svmlight", "seed": 0, "folds": 10}
 _LABELS = {"fold", "ngram", "published", "run"}  # numeric, but not results of ours
 GET_REAL_DATA = "For the real corpora, run `pairsim fetch` online, or set `PAIRSIM_DATA`."
-
-
-def changed_among(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Those settings that depart from `DEFAULT_SETTINGS`."""
-    return {name: value for name, value in settings.items() if value != DEFAULT_SETTINGS[name]}
 
 
 def read_provenance(folder: Path, prefix: str) -> dict[str, Any] | None:
@@ -68,6 +60,7 @@ class Comparison:
     matched: int = 0
     compared: int = 0
     differences: list[str] = field(default_factory=list)
+    passed_over: dict[str, list[str]] = field(default_factory=dict)  # tables, by their corpus
 
 
 def compare(folder: Path, prefixes: list[str], committed: Path) -> Comparison:
@@ -82,6 +75,9 @@ def compare(folder: Path, prefixes: list[str], committed: Path) -> Comparison:
         old = {file: read_result(committed / file) for file in theirs["tolerances"]}
         for file in sorted(new.keys() & old.keys()):
             _compare_tables(outcome, file, new[file], old[file], theirs["tolerances"][file])
+        for file, table in new.items():
+            for corpus in set(table["corpus"]) - set(old[file]["corpus"] if file in old else ()):
+                outcome.passed_over.setdefault(corpus, []).append(file)
         if _corpora_in(new) == _corpora_in(old):  # another corpus may well give other tables
             outcome.differences += [
                 f"{file}: only among the {'committed' if file in old else 'new'} results"
@@ -102,6 +98,8 @@ def _compare_tables(
     if shared and list(new.columns) != list(old.columns):
         outcome.differences.append(f"{file}: the columns differ")
         return
+    if shared == set(new["corpus"]):  # no other corpus took the place of those that are gone
+        shared = set(old["corpus"])
     for corpus in sorted(shared):
         ours, theirs = (rows[rows["corpus"] == corpus] for rows in (new, old))
         if len(ours) != len(theirs):

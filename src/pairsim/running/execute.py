@@ -1,11 +1,12 @@
 """Run one notebook through papermill, on this interpreter, with checked parameters."""
 
-import ast
+import asyncio
 import logging
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import nbformat
 import papermill
@@ -15,6 +16,7 @@ from nbclient.exceptions import DeadKernelError
 
 from pairsim.errors import RunError
 from pairsim.files import naming, write_text
+from pairsim.running.parameters import parameters_of
 
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 _KEPT = ("jupyter", "tags")  # of a cell's metadata: whether it is folded, and its tags
@@ -22,6 +24,12 @@ _KEPT = ("jupyter", "tags")  # of a cell's metadata: whether it is folded, and i
 
 class ThisInterpreter(AsyncKernelManager):
     """Starts the running Python, whichever kernels Jupyter has registered, or none."""
+
+    started: ClassVar[WeakSet["ThisInterpreter"]] = WeakSet()
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.started.add(self)
 
     @property
     def kernel_spec(self) -> KernelSpec:
@@ -33,23 +41,19 @@ class ThisInterpreter(AsyncKernelManager):
         )
 
 
+def kill_kernels() -> None:
+    """End the notebooks that other threads are running, since Ctrl-C reaches only the main one."""
+    for manager in list(ThisInterpreter.started):
+        if manager.provisioner is not None:
+            asyncio.run(manager.provisioner.kill())
+
+
 class NotebookError(RunError):
     """A cell raised an error, whose class is named `kind` and whose message is `reason`."""
 
     def __init__(self, notebook: str, cell: int, kind: str, reason: str) -> None:
         super().__init__(f"{notebook} failed in code cell {cell}: {kind}: {reason}")
         self.kind, self.reason = kind, reason
-
-
-def parameters_of(path: Path) -> dict[str, Any]:
-    """The names and default values in a notebook's `parameters` cell."""
-    cells = nbformat.read(path, as_version=4).cells
-    source = "\n".join(c.source for c in cells if "parameters" in c.metadata.get("tags", []))
-    return {
-        ast.unparse(line.targets[0]): ast.literal_eval(line.value)
-        for line in ast.parse(source).body
-        if isinstance(line, ast.Assign)
-    }
 
 
 def execute(source: Path, target: Path, parameters: Mapping[str, Any], label: str = "") -> None:

@@ -1,18 +1,28 @@
 """Run the notebooks, and compare their results with the committed ones."""
 
 import argparse
-import ast
+import re
 import shutil
 import tempfile
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS, ROOT, output_folder
+from pairsim.running.parameters import (
+    changed_settings,
+    check_corpus,
+    listing,
+    parameters_of,
+    typed_parameters,
+)
 
 NEURAL = "sentence_transformers"
+REPORT = "09_replication_report"  # runs last, since it reads the results of the others
+AT_ONCE = 2  # every notebook has stretches that use one core, starting with its imports
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "notebooks",
         nargs="*",
         metavar="NOTEBOOK",
-        help="a number or a name, such as 03 or pretrained_encoders (default: 01 to 09)",
+        help="a number or a name, such as 03 or pretrained_encoders (default: all numbered ones)",
     )
     parser.add_argument(
         "--data",
@@ -36,16 +46,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar=("NAME", "VALUE"),
-        help="set a notebook parameter, such as -p show_sentences true",
+        help="set a notebook parameter, such as -p corpus pairs.csv",
     )
     parser.add_argument(
-        "--check", action="store_true", help="fail if a result differs; auto then means real"
+        "--check",
+        action="store_true",
+        help="fail if a result differs, or was not compared; auto then means real",
     )
     parser.add_argument(
         "--update",
         action="store_true",
-        help="run 01 to 09, and any optional notebook named, then replace the committed outputs",
+        help="run them all, with any optional notebook named, and replace the committed outputs",
     )
+    usual_help = parser.format_help  # the notebooks are read only if someone asks for help
+    parser.format_help = lambda: usual_help() + listing(_known())  # type: ignore[method-assign]
 
 
 def main(args: argparse.Namespace) -> int:
@@ -54,6 +68,7 @@ def main(args: argparse.Namespace) -> int:
     notebooks = select(args.notebooks)
     if args.update:
         notebooks = update.plan(notebooks if args.notebooks else [], select([]), args)
+    notebooks.sort(key=lambda path: path.stem == REPORT)
     if any(path.parent.name == "optional" for path in notebooks) and not find_spec(NEURAL):
         raise RunError(
             "pretrained_encoders needs the extra pairsim[neural]. "
@@ -61,26 +76,32 @@ def main(args: argparse.Namespace) -> int:
         )
     data = "real" if args.data == "auto" and (args.check or args.update) else args.data
     parameters = typed_parameters(notebooks, args.parameter)
-    sources = {path: path.read_bytes() for path in notebooks}
-    out, written = output_folder(args.out), []
-    for number, path in enumerate(notebooks, 1):
-        label, start = f"[{number}/{len(notebooks)}] {path.stem}", time.monotonic()
-        written += run_notebook(path, out, parameters[path] | {"data": data}, label)
-        print(f"{label}: {time.monotonic() - start:.0f} s")
+    changed = changed_settings(parameters)
+    if args.check and (changed or data == "sample"):
+        raise RunError(
+            "--check compares with results of the real corpora and the default settings, so it "
+            f"cannot go with {'-p ' + ', '.join(changed) if changed else '--data sample'}."
+        )
+    if changed.keys() & {"corpus", "folds"}:
+        check_corpus(notebooks, changed, data)
+    for path, own in parameters.items():
+        own["data"] = data
+        if args.update and "fine_tune" in parameters_of(path):
+            own["fine_tune"] = True
+    sources, out = {path: path.read_bytes() for path in notebooks}, output_folder(args.out)
+    written = run_all(parameters, out)
     print(f"The executed notebooks, figures and results are in {out}")
-    agrees = summarise(out / "results", written)
-    if args.check and not agrees:
-        raise RunError("the results differ from the committed ones.")
+    complaint = summarise(out / "results", written)
+    if args.check and complaint:
+        raise RunError(complaint)
     if args.update:
         update.replace_committed(out, written, sources)
     return 0
 
 
 def select(names: list[str]) -> list[Path]:
-    """The notebooks meant by numbers, names or paths, in running order; by default 01 to 09."""
-    numbered = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
-    known = numbered + sorted(NOTEBOOKS.glob("optional/*.ipynb"))
-    chosen = set()
+    """The notebooks meant by numbers, names or paths; by default, all the numbered ones."""
+    known, chosen = _known(), set()
     for name in names:
         stem = Path(name).name.removesuffix(".ipynb")
         found = [path for path in known if stem.zfill(2) in (path.stem, path.stem.split("_")[0])]
@@ -88,37 +109,42 @@ def select(names: list[str]) -> list[Path]:
             choices = ", ".join(path.stem for path in known)
             raise RunError(f"there is no notebook {name!r}; choose from {choices}.")
         chosen.update(found)
-    return [path for path in known if path in chosen] or numbered
+    return [path for path in known if (path in chosen if names else path.parent == NOTEBOOKS)]
 
 
-def typed_parameters(notebooks: list[Path], given: list[list[str]]) -> dict[Path, dict[str, Any]]:
-    """Each notebook's share of the given parameters, converted to the type of its default."""
-    from pairsim.running.execute import parameters_of
-
-    defaults = {path: parameters_of(path) for path in notebooks}
-    known = {name for own in defaults.values() for name in own} - {"data", "out_dir"}
-    for name, _ in given:
-        if name not in known:
-            raise RunError(
-                f"unknown parameter {name!r}. These notebooks take "
-                f"{', '.join(sorted(known)) or 'none'}; --data and --out set data and out_dir."
-            )
-    return {
-        path: {name: _convert(name, text, own[name]) for name, text in given if name in own}
-        for path, own in defaults.items()
-    }
+def _known() -> list[Path]:
+    return sorted(NOTEBOOKS.glob("[0-9]*.ipynb")) + sorted(NOTEBOOKS.glob("optional/*.ipynb"))
 
 
-def _convert(name: str, text: str, default: object) -> object:
-    if default is None or isinstance(default, str):
-        return text
+def run_all(parameters: dict[Path, dict[str, Any]], out: Path) -> list[Path]:
+    """Run the notebooks, `AT_ONCE` at a time, and stop at the first that fails.
+
+    One that reads results waits for all those before it. Return the files written.
+    """
+    from tqdm import tqdm
+
+    from pairsim.running.execute import kill_kernels
+
+    def run(path: Path, before: list[Future[list[Path]]]) -> list[Path]:
+        if re.search(rb"\.earlier\b|results_folder", path.read_bytes()):
+            for future in before:
+                future.result()
+        label, start = f"[{len(before) + 1}/{len(parameters)}] {path.stem}", time.monotonic()
+        written = run_notebook(path, out, parameters[path], label)
+        tqdm.write(f"{label}: {time.monotonic() - start:.0f} s")
+        return written
+
+    pool = ThreadPoolExecutor(AT_ONCE)
+    futures: list[Future[list[Path]]] = []
     try:
-        value = ast.literal_eval(text.capitalize() if isinstance(default, bool) else text)
-    except (ValueError, SyntaxError):
-        value = None
-    if type(value) is not type(default) and (type(value), type(default)) != (int, float):
-        raise RunError(f"parameter {name} takes a value like {default}, not {text!r}.")
-    return value
+        for path in parameters:
+            futures.append(pool.submit(run, path, futures.copy()))
+        return [file for future in futures for file in future.result()]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        while not all(future.done() for future in futures):
+            kill_kernels()
+            time.sleep(0.1)
 
 
 def run_notebook(path: Path, out: Path, parameters: dict[str, Any], label: str) -> list[Path]:
@@ -152,13 +178,14 @@ def run_notebook(path: Path, out: Path, parameters: dict[str, Any], label: str) 
     return written
 
 
-def summarise(results: Path, written: list[Path]) -> bool:
-    """Say how the run compares with the committed results; true if nothing differs."""
+def summarise(results: Path, written: list[Path]) -> str | None:
+    """Say how the run compares with the committed results, and return why --check would fail."""
     from pairsim.corpora.named import is_sample
     from pairsim.reporting import results as saved
 
     prefixes = saved.prefixes_among(written)
-    outcome = saved.compare(results, prefixes, ROOT / "results")
+    changed = [p for p in prefixes if "changed" in (saved.read_provenance(results, p) or {})]
+    outcome = saved.compare(results, [p for p in prefixes if p not in changed], ROOT / "results")
     for difference in outcome.differences[:20]:
         print(f"  {difference}")
     if len(outcome.differences) > 20:
@@ -170,10 +197,22 @@ def summarise(results: Path, written: list[Path]) -> bool:
             f"({saved.DEFAULT_TOLERANCE} unless its *_provenance.json states another)."
         )
     else:
-        print("No results are committed for these corpora, so no number was compared.")
+        print("No number was compared with the committed results.")
+    if changed:
+        print(f"Settings were changed in {', '.join(changed)}: nothing there counts as reproduced.")
+    for corpus, files in sorted(outcome.passed_over.items()):
+        if not is_sample(corpus):
+            print(f"Not compared, since none are committed for {corpus}: {', '.join(files)}")
     corpora = saved.corpora_used(results, prefixes)
     if samples := sorted(filter(is_sample, corpora)):
         print(f"SAMPLE DATA stood in for real corpora: {', '.join(samples)}. {saved.GET_REAL_DATA}")
         everywhere = len(samples) == len(corpora)
         print(f"No published number was checked{'' if everywhere else ' where it did'}.")
-    return not outcome.differences
+    if outcome.differences:
+        return "the results differ from the committed ones."
+    if others := outcome.passed_over.keys() - {"deft2020"}:  # whose results may not be committed
+        return (
+            f"the results on {', '.join(sorted(others))} were not compared. `pairsim fetch` gets "
+            "the corpora behind the committed results."
+        )
+    return None if outcome.compared or outcome.passed_over else "no number was compared."

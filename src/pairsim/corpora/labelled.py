@@ -1,0 +1,71 @@
+"""A named corpus or a user's file, made ready for the first paper's experiment."""
+
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pairsim.corpora.catalogue import CORPORA
+from pairsim.corpora.readers import Ratings, read_pairs
+from pairsim.errors import DataError
+from pairsim.pairs import pair_numbers
+from pairsim.splits import train_and_test
+
+_FEWEST = 5  # distinct pairs with each label
+_FORM = (
+    "`pairsim run` takes no reading flags: give it columns named text_a, text_b, label (1 or 0) "
+    "and, if you have one, split."
+)
+
+
+class Labelled(NamedTuple):
+    pairs: pd.DataFrame  # with `id`, `label` and a `split` that holds "train" and "test"
+    notes: list[str]  # what a reader should be told; these may quote the user's text
+
+
+def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
+    if not path.is_file():
+        raise DataError(f"{path} is neither a file nor one of the corpora: {', '.join(CORPORA)}.")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            pairs = read_pairs(path)
+        except DataError as error:
+            raise DataError(f"{error} {_FORM}" if " --" in str(error) else error) from error
+    pairs, notes = prepared(pairs, str(path), seed, folds)
+    return Labelled(pairs, [*(str(warning.message) for warning in caught), *notes])
+
+
+def prepared(pairs: pd.DataFrame | Ratings, name: str, seed: int, folds: int) -> Labelled:
+    """The pairs under their own split or, without one, under a seeded one."""
+    if isinstance(pairs, Ratings) or "label" not in pairs:
+        advice = "" if name in CORPORA else f" {_FORM} For graded scores, see `pairsim analyse`."
+        raise DataError(f"{name} has no yes-or-no labels, which this experiment needs.{advice}")
+    numbers = pd.Series(pair_numbers(pairs), pairs.index)
+    labels = pairs["label"].groupby(numbers).first()
+    if (rarer := min(labels.eq(0).sum(), labels.eq(1).sum())) < max(folds, _FEWEST):
+        raise DataError(
+            f"{name} has {rarer} distinct pairs with its rarer label. The experiment needs "
+            f"{_FEWEST}, and cross-validation one for each of its `folds`."
+        )
+    if "split" in pairs and pairs["split"].str.casefold().nunique() > 1:
+        train, test = train_and_test(name, pairs)
+        sides = [pairs["split"][side].iloc[0] for side in (train, test)]
+        note = "Its own split is used: {} to train on, and {} to test on.".format(*sides)
+    else:
+        held = labels.groupby(labels).sample(frac=0.3, random_state=seed).index
+        train, test = ~numbers.isin(held), numbers.isin(held)
+        note = (
+            "It has no split into training and test pairs, so 30% are drawn for the test set "
+            f"(seed {seed}), with the copies of a pair kept on one side."
+        )
+    if pairs["label"][train].nunique() < 2:
+        raise DataError(f"{name}: every training pair has the same label.")
+    notes = [note]
+    if seen := numbers[test].isin(numbers[train]).sum():
+        notes.append(f"Test pairs that are also training pairs, which flatters a model: {seen:,}.")
+    split = np.select([train, test], ["train", "test"], "dev")
+    ids = pairs.get("id", np.arange(1, len(pairs) + 1))
+    return Labelled(pairs.assign(split=split, id=ids), notes)

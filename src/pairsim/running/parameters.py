@@ -1,0 +1,92 @@
+"""The notebooks' parameters: listing them, and checking those given before anything runs."""
+
+import ast
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pairsim.errors import RunError
+
+_FLAGS = ("data", "out_dir")  # set by --data and --out
+
+
+def parameters_of(path: Path) -> dict[str, Any]:
+    """The names and default values in a notebook's `parameters` cell."""
+    return {
+        ast.unparse(line.targets[0]): ast.literal_eval(line.value)
+        for line in ast.parse(_cell(path)).body
+        if isinstance(line, ast.Assign)
+    }
+
+
+def listing(notebooks: list[Path]) -> str:
+    """Each notebook's parameters as it states them, with their defaults and comments."""
+    text = "\nparameters for -p, with their defaults:\n"
+    for path in notebooks:
+        lines = [line for line in _cell(path).splitlines() if line and not line.startswith(_FLAGS)]
+        text += "\n    ".join([f"  {path.stem}:{'' if lines else ' none'}", *lines]) + "\n"
+    return text
+
+
+def _cell(path: Path) -> str:
+    cells = json.loads(path.read_bytes())["cells"]
+    tagged = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", [])]
+    return "\n".join("".join(cell["source"]) for cell in tagged)
+
+
+def typed_parameters(notebooks: list[Path], given: list[list[str]]) -> dict[Path, dict[str, Any]]:
+    """Each notebook's share of the given parameters, converted to the type of its default."""
+    defaults = {path: parameters_of(path) for path in notebooks}
+    known = {name for own in defaults.values() for name in own} - set(_FLAGS)
+    for name, _ in given:
+        if name not in known:
+            raise RunError(
+                f"unknown parameter {name!r}. These notebooks take "
+                f"{', '.join(sorted(known)) or 'none'}; --data and --out set data and out_dir."
+            )
+    return {
+        path: {name: _convert(name, text, own[name]) for name, text in given if name in own}
+        for path, own in defaults.items()
+    }
+
+
+def _convert(name: str, text: str, default: object) -> object:
+    if name == "C":  # a number, or the name of a rule
+        with suppress(ValueError):
+            return float(text)
+    if default is None or isinstance(default, str):
+        return text
+    try:
+        value = ast.literal_eval(text.capitalize() if isinstance(default, bool) else text)
+    except (ValueError, SyntaxError):
+        value = None
+    if type(value) is not type(default) and (type(value), type(default)) != (int, float):
+        raise RunError(f"parameter {name} takes a value like {default}, not {text!r}.")
+    return value
+
+
+def changed_settings(parameters: dict[Path, dict[str, Any]]) -> dict[str, Any]:
+    """The given parameters that change the experiment. A wrong value is an error."""
+    from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
+
+    given = {name: value for own in parameters.values() for name, value in own.items()}
+    return changed_among({name: given[name] for name in given.keys() & DEFAULT_SETTINGS.keys()})
+
+
+def check_corpus(notebooks: list[Path], changed: dict[str, Any], data: str) -> None:
+    """Read the corpus as the notebooks will, so that one that cannot serve stops the run now."""
+    from pairsim.corpora.labelled import prepared, read_labelled
+    from pairsim.corpora.named import TITLES, choose_corpus, load_corpus
+
+    settings = {name: value for path in notebooks for name, value in parameters_of(path).items()}
+    settings |= changed
+    corpus, seed, folds = settings["corpus"], settings["seed"], settings.get("folds", 0)
+    if corpus in TITLES:
+        corpus = choose_corpus(corpus, data)
+        pairs, notes = prepared(load_corpus(corpus), corpus, seed, folds)
+    else:
+        pairs, notes = read_labelled(Path(corpus).expanduser(), seed, folds)
+    print(f"{corpus}: {len(pairs):,} pairs, {pairs['label'].sum():,} of them labelled 1.")
+    for note in notes:
+        print(f"  {note}")

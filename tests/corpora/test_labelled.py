@@ -1,0 +1,64 @@
+"""A user's file, made ready for notebooks 03 and 04."""
+
+import pandas as pd
+import pytest
+
+from pairsim import DataError
+from pairsim.corpora.labelled import read_labelled
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(pairs, seed=0, folds=10):
+        pairs.to_csv(tmp_path / "pairs.csv", index=False)
+        return read_labelled(tmp_path / "pairs.csv", seed, folds)
+
+    return save_and_read
+
+
+@pytest.fixture
+def pairs(english_sample):
+    return english_sample[["text_a", "text_b", "label"]].head(60)
+
+
+def test_a_drawn_split_is_seeded_stratified_and_keeps_copies_together(read, pairs):
+    swapped = pairs.rename(columns={"text_a": "text_b", "text_b": "text_a"})
+    found, notes = read(pd.concat([pairs, swapped]))
+    assert found.split[:60].tolist() == found.split[60:].tolist()
+    assert found.split.eq("test").groupby(found.label).mean().between(0.27, 0.33).all()
+    assert "30% are drawn" in notes[-1]
+    assert read(pairs).pairs.split.tolist() == found.split[:60].tolist()
+    assert read(pairs, seed=1).pairs.split.tolist() != found.split[:60].tolist()
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ("Train TEST dev", "train test dev"),
+        ("dev test dev", "train test train"),
+        ("train validation train", "train test train"),
+    ],
+)
+def test_a_files_own_split_is_used(read, pairs, given, used):
+    assert read(pairs.assign(split=given.split() * 20)).pairs.split.tolist() == used.split() * 20
+
+
+def test_test_pairs_seen_in_training_are_counted(read, pairs):
+    both = pd.concat([pairs.assign(split="train"), pairs.head(7).assign(split="test")])
+    assert read(both).notes[-1].endswith("flatters a model: 7.")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda p: p.drop(columns="label"), "no yes-or-no labels"),
+        (lambda p: p.assign(label=1), "0 distinct pairs with its rarer label"),
+        (lambda p: pd.concat([p.head(6)] * 20), "distinct pairs with its rarer label"),
+        (lambda p: p.assign(split=["train", "later"] * 30), "'later' is not train"),
+        (lambda p: p.assign(split=p.label.map({0: "train", 1: "test"})), "the same label"),
+        (lambda p: p.assign(label=p.label.map({0: "x", 1: "z"})), "takes no reading flags"),
+    ],
+)
+def test_a_file_that_cannot_serve_is_refused(read, pairs, change, message):
+    with pytest.raises(DataError, match=f"pairs.csv.*{message}"):
+        read(change(pairs))
