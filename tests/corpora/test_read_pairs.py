@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError, read_pairs
-from pairsim.corpora.decoding import LIMITS
+from pairsim.tables.limits import LIMITS
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*Windows-1252 was assumed")
 ROWS = [
     ["Le café coûte 3 €.", "Un café, c’est trois euros.", 1],
     ["None", "NA", 0],
@@ -52,10 +52,10 @@ def test_encodings_and_line_ends(read, encoding, line_end):
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "gbk", "mac_roman", "cp850"])
-def test_another_encoding_is_refused_until_it_is_named(read, encoding):
+def test_another_encoding_is_told_until_it_is_named(read, encoding):
     word = {"cp1251": "привет", "gbk": "你好世界"}.get(encoding, "café")
     content = f"text_a,text_b\n{word},b\n".encode(encoding)
-    with pytest.raises(DataError, match="line 2.*--encoding"):
+    with pytest.warns(UserWarning, match="Windows-1252 was assumed.*--encoding"):
         read(content)
     assert read(content, **{"encoding": encoding}) == [[word, "b"]]
 

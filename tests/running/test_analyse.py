@@ -15,9 +15,8 @@ from sklearn.metrics import accuracy_score, f1_score
 
 from pairsim import DissimilaritySVC, SimilarityForest, read_pairs, read_ratings
 from pairsim.analysis import report
-from pairsim.analysis.study import Study, kind_of
-from pairsim.corpora.roles import assign_roles
-from pairsim.corpora.table import Options, read_table
+from pairsim.analysis.study import Study
+from pairsim.corpora.readers import read
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
 from pairsim.running import execute
 from pairsim.running.cli import main
@@ -113,7 +112,7 @@ def test_manual_files_and_python(tmp_path, monkeypatch, capsys):
     paths = [tmp_path / f"{n}.csv" for n in range(4)]
     for path, text in zip(paths, examples("text"), strict=True):
         path.write_text(text, encoding="utf-8")
-    kinds = [kind_of(assign_roles(read_table(path, Options()))) for path in paths]
+    kinds = [read(path).kind for path in paths]
     assert kinds == ["labels", "scores", "ratings", "ratings"]
     assert read_pairs(paths[0])["label"].tolist() == [1, 0]
     assert read_pairs(paths[1])["score"].tolist() == [4.5, 0]

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pairsim.analysis.study import FOLDS, Study, pair_numbers, remarks_on
-from pairsim.corpora.readers import sentences_in
-from pairsim.corpora.table import Table
+from pairsim.analysis.study import FOLDS, Study, pair_numbers
 from pairsim.embeddings import VectorSource, load_vectors, vector_table
 from pairsim.errors import DataError
 from pairsim.files import SAMPLE
@@ -19,14 +17,6 @@ from pairsim.reporting.export import csv_bytes
 from pairsim.reporting.plots import show_figure, use_style
 from pairsim.text import Tokens, can_stem
 
-_MEANINGS = {
-    "text_a": "First sentence",
-    "text_b": "Second sentence",
-    "label": "Label",
-    "score": "Score",
-    "id": "Id",
-    "annotator": "Who rated",
-}
 _PURPOSES = {"file": "File", "test": "Test file", "predict": "File to predict"}
 
 
@@ -34,7 +24,7 @@ class StudyReport:
     """Saves into `out_dir`, by default `build/analysis/<name of the file>`."""
 
     def __init__(self, study: Study, out_dir: str | Path | None) -> None:
-        path = study.tables["file"].path
+        path = study.readings["file"].path
         self.study, self.is_sample = study, path.resolve().is_relative_to(SAMPLE.resolve())
         self.folder = study.folder(out_dir)
         use_style()
@@ -48,10 +38,10 @@ class StudyReport:
                 "> **Sample data.** This is pairsim's bundled sample: model-written, "
                 "model-labelled, and any annotators simulated. It shows the method and no more."
             )
-        for purpose, table in self.study.tables.items():
-            facts = pd.DataFrame(_facts(table), columns=[_PURPOSES[purpose], table.path.name])
-            show(facts, index=False)
-        if "text_a" in self.study.tables["file"].roles:
+        for purpose, reading in self.study.readings.items():
+            rows = [*reading.facts, *(("Warning", warning) for warning in reading.warnings)]
+            show(pd.DataFrame(rows, columns=[_PURPOSES[purpose], reading.path.name]), index=False)
+        if self.study.kind != "ratings" or self.study.data.pairs is not None:
             code = self.study.language
             stems = (
                 "are stemmed"
@@ -64,9 +54,11 @@ class StudyReport:
         """The user's vectors, loaded once for all models, and how well they cover the sentences."""
         if self.study.vectors is None:
             return None
-        table, language = self.study.tables["file"], self.study.language
+        data, language = self.study.data, self.study.language
         vectors = load_vectors(self.study.vectors, language)
-        sentences = Tokens.of(sentences_of(sentences_in(table)), language)
+        sentences = Tokens.of(
+            sentences_of(data.pairs if self.study.kind == "ratings" else data), language
+        )
         words = sentences.preprocessed(lowercase=True)
         known = np.any(vector_table(vectors, words.vocabulary), axis=1)[words.ids]
         if not known.any():
@@ -98,9 +90,8 @@ class StudyReport:
 
     def save_predictions(self, **predictions: object) -> None:
         """Save the file to predict, its rows and columns as they were, with these columns added."""
-        table = self.study.tables["predict"]
-        kept = [n for n, cells in enumerate(table.columns) if table.header[n] or any(cells)]
-        rows = pd.DataFrame({n: table.columns[n] for n in kept}).rename(columns=table.name)
+        table = self.study.readings["predict"].table
+        rows = pd.DataFrame({n: table.columns[n] for n in table.used()}).rename(columns=table.name)
         for name, values in predictions.items():
             while name in rows:
                 name += "_new"
@@ -111,17 +102,3 @@ class StudyReport:
 
     def figure(self, figure: Figure, title: str) -> None:
         show_figure(figure, title, sample=self.is_sample)
-
-
-def _facts(table: Table) -> list[tuple[str, str]]:
-    roles = {role: column for role, column in table.roles.items() if role in _MEANINGS}
-    used = {*roles.values(), *table.annotators}
-    others = [
-        n for n, c in enumerate(table.columns) if n not in used and (table.header[n] or any(c))
-    ]
-    facts = [("Read as", table.form), ("Rows", f"{len(table.lines):,}")]
-    facts += [(meaning, table.name(roles[r])) for r, meaning in _MEANINGS.items() if r in roles]
-    for meaning, columns in (("Annotators", table.annotators), ("Columns not used", others)):
-        if columns:
-            facts.append((meaning, ", ".join(map(table.name, columns))))
-    return facts + [("Note", note) for note in remarks_on(table) or ["No row was left out."]]

@@ -1,16 +1,14 @@
-"""From the text of a CSV, TSV or JSON Lines file to rows of cells."""
+"""From the text of a CSV or TSV file to rows of cells."""
 
 import csv
 import io
-import json
 import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from pairsim.corpora.decoding import check_limit
 from pairsim.errors import DataError
+from pairsim.tables.limits import check_limit
 
 Rows = list[tuple[int, list[str]]]  # each row with the line that it starts on
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma"}
@@ -75,43 +73,3 @@ def _tab_rows(path: Path, text: str) -> Rows:
 
 def _widths(rows: Rows) -> Counter[int]:
     return Counter(len(cells) for _, cells in rows if any(map(str.strip, cells)))
-
-
-def json_rows(path: Path, text: str) -> Rows:
-    """A row of keys, then a row for each object."""
-    records = []
-    for line, source in enumerate(text.split("\n"), 1):
-        if not source.strip():
-            continue
-        try:
-            record = json.loads(source, object_pairs_hook=_without_repeats)
-            if not isinstance(record, dict):
-                raise ValueError("not an object")
-            cells = {key: _json_cell(value) for key, value in record.items()}
-            "".join([*cells, *cells.values()]).encode()  # JSON can spell half a character
-        except (ValueError, RecursionError) as error:
-            cause = "nested too deeply" if isinstance(error, RecursionError) else error
-            raise DataError(
-                f"{path}, line {line}: JSON Lines needs one whole object on each line "
-                f"({getattr(error, 'msg', cause)})."
-            ) from error
-        records.append((line, cells))
-    return rows_of_records(path, records)
-
-
-def rows_of_records(path: Path, records: list[tuple[int, dict[str, str]]]) -> Rows:
-    keys = list(dict.fromkeys(key for _, record in records for key in record))
-    check_limit(path, len(keys) * len(records), "cells")
-    return [(1, keys)] + [(line, [record.get(key, "") for key in keys]) for line, record in records]
-
-
-def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(record := dict(items)) < len(items):
-        raise ValueError("a key occurs twice")
-    return record
-
-
-def _json_cell(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)

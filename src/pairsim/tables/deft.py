@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
 
-from pairsim.corpora.cells import Rows, rows_of_records
-from pairsim.corpora.decoding import check_limit
 from pairsim.errors import DataError
+from pairsim.tables.delimited import Rows
+from pairsim.tables.limits import check_limit
+from pairsim.tables.records import rows_of_records
+from pairsim.tables.values import listed_scores
 
 _SENTENCES = ("source", "cible")
 _ANNOTATORS = 5
+_NEGATIVE = re.compile(r"\s*-\d+\s*")
 
 
 def declared_encoding(content: bytes) -> str | None:
@@ -23,8 +26,9 @@ def deft_rows(path: Path, text: str) -> tuple[Rows, list[int]]:
     pairs = _Parser(path).pairs_in(text)
     if not pairs:
         raise DataError(f"{path}: no <paire> element, so this is not the XML of DEFT 2020.")
-    kept = [(line, pair) for line, pair in pairs if not _is_ruled_out(pair)]
-    scores = [_split_scores(pair.pop("scores", "")) for _, pair in kept]
+    kept = [(line, pair) for line, pair in pairs if not _NEGATIVE.fullmatch(pair.get("id", ""))]
+    ruled_out = [line for line, pair in pairs if _NEGATIVE.fullmatch(pair.get("id", ""))]
+    scores = [listed_scores(pair.pop("scores", "")) for _, pair in kept]
     count = next((len(given) for given in scores if given), _ANNOTATORS)
     check_limit(path, count * len(kept), "cells")
     for (line, pair), given in zip(kept, scores, strict=True):
@@ -35,18 +39,7 @@ def deft_rows(path: Path, text: str) -> tuple[Rows, list[int]]:
                 f"{path}, line {line}: {len(given)} scores, but the first scored pair has {count}."
             )
         pair.update({f"A{n}": score for n, score in enumerate(given or [""] * count, 1)})
-    return rows_of_records(path, kept), [line for line, pair in pairs if _is_ruled_out(pair)]
-
-
-def _is_ruled_out(pair: dict[str, str]) -> bool:
-    return bool(re.fullmatch(r"\s*-\d+\s*", pair.get("id", "")))
-
-
-def _split_scores(scores: str) -> list[str]:
-    """Commas separate the scores, unless semicolons or spaces do: then they are decimal commas."""
-    scores = scores.strip("[]() ")
-    separator = ";" if ";" in scores else None if re.search(r"\d\s+\d", scores) else ","
-    return [score.strip("'\" ") for score in scores.split(separator)] if scores else []
+    return rows_of_records(path, kept), ruled_out
 
 
 class _Parser:
@@ -80,6 +73,7 @@ class _Parser:
         if name == "paire":
             if name in self.open:
                 self.refuse("a <paire> inside another")
+            check_limit(self.path, len(self.pairs) + 1, "rows")
             given = {key.lower(): value for key, value in attributes.items()}
             wanted = ("id", "vote", "moy", "scores")
             self.pairs.append((line, {key: given[key] for key in wanted if key in given}))

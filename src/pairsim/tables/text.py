@@ -1,0 +1,75 @@
+"""From a path to text: the one place where bytes are decoded."""
+
+import re
+from pathlib import Path
+
+import chardet
+
+from pairsim.errors import DataError
+from pairsim.tables.limits import LIMITS, check_limit
+
+# With more candidates, a file whose only accent is in the name Inès comes out as Inčs or Inиs.
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_WESTERN = "Windows-1252"
+_OTHER_FORMATS = {
+    b"PAR1": "a Parquet file. Convert it: pandas.read_parquet(...).to_csv(..., index=False)",
+    b"ARROW1": "an Arrow file. Convert it: pandas.read_feather(...).to_csv(..., index=False)",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook. Save it as xlsx or CSV",
+    b"PK\x03\x04": "an archive or an office document. Save its text as a plain file",
+    b"\x1f\x8b": "compressed with gzip. Unpack it first",
+    b"%PDF-": "a PDF. Save its text as a plain file",
+}
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with LF line ends, and its encoding. `encoding` is for what is not Unicode."""
+    path = Path(path).expanduser()
+    return decode(path, read_bytes(path), encoding)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LIMITS["bytes"] + 1)
+    except OSError as error:
+        cause = "this is a folder, not a file" if path.is_dir() else error.strerror
+        raise DataError(f"{path}: {cause}.") from error
+    check_limit(path, len(content), "bytes")
+    return content
+
+
+def decode(
+    path: Path, content: bytes, given: str | None, errors: str = "strict"
+) -> tuple[str, str]:
+    for start, what in _OTHER_FORMATS.items():
+        if content.startswith(start):
+            raise DataError(f"{path}: this is {what}.")
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=[*_UNICODE, _WESTERN]
+    )["encoding"]
+    encoding = (found or "").upper().removesuffix("-SIG")
+    if not encoding.startswith("UTF"):
+        # Under Windows-1252, one stray byte would garble every accent of a UTF-8 file.
+        is_western = found == _WESTERN and not re.search(rb"\xc3[\x80-\xbf]|\xe2\x80", content)
+        encoding = given or (_WESTERN if is_western else "UTF-8")
+    try:
+        text = content.decode(encoding, errors)
+    except LookupError as error:
+        raise DataError(f"{path}: there is no text encoding {encoding!r}.") from error
+    except UnicodeDecodeError as error:
+        line = len((content[: error.start] + b".").splitlines())
+        raise DataError(
+            f"{path}, line {line}: this is not {encoding} text. Save the whole file as UTF-8. "
+            "Or name its encoding with --encoding."
+        ) from error
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise DataError(f"{path}, line {line}: a NUL character; this is not a plain text file.")
+    return text.replace("\n\ufeff", "\n"), encoding  # joined files each bring their own mark
+
+
+def encoding_warnings(used: str, given: str | None) -> list[str]:
+    if given or used != _WESTERN:
+        return []
+    return [f"Not Unicode, so {used} was assumed. If letters come out wrong, give --encoding."]
