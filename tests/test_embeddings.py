@@ -1,3 +1,6 @@
+import bz2
+import gzip
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -42,6 +45,9 @@ def test_any_other_text_is_trained_on_and_training_repeats(tmp_path, trained, en
         ("v.txt", b"\n", "empty"),
         ("v.txt", b"each word once\n", "twice"),
         ("v.bin", b"nonsense", "not a binary word2vec file"),
+        ("v.bin", b"\xba\x16\x4f\x2f\x0c\0\0\0", "a fastText model.*.vec file"),
+        ("v.vec.gz", gzip.compress(b"a 1 2\n", mtime=0)[:-9], "v.vec.gz: Compressed file ended"),
+        ("v.zip", b"PK\x03\x04", "an archive"),
     ],
 )
 def test_bad_files_are_refused(tmp_path, name, content, message):
@@ -64,3 +70,35 @@ def test_a_word_is_found_under_any_spelling_of_its_accents_and_apostrophe(tmp_pa
     (tmp_path / "v.txt").write_text("e\u0301te\u0301 1 2\nl’ 3 4\n", encoding="utf-8")
     table = vector_table(load_vectors(tmp_path / "v.txt", "fr"), ["été", "l'", "hiver"])
     assert table.tolist() == [[1, 2], [3, 4], [0, 0]]
+
+
+FLOATS = np.array([[0.1, 0.2, 0.3], [0.5, 0.1, 0.9]], "<f4")
+VEC = "2 3\n\u00a0 0.1 0.2 0.3 \npluie 0.5 0.1 0.9 \n".encode()
+BINARY = b"2 3\n\xc3\xa9t\xc3 " + FLOATS[0].tobytes() + b"\npluie " + FLOATS[1].tobytes() + b"\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("no-break-space.vec", VEC),
+        ("text.bin", VEC),
+        ("glove.bin", VEC[4:]),
+        ("v.vec.gz", gzip.compress(VEC)),
+        ("v.vec.bz2", bz2.compress(VEC)),
+        ("cut-word.bin", BINARY),
+        ("v.bin.gz", gzip.compress(BINARY)),
+        ("binary.w2v", BINARY),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_vectors_as_they_are_published(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    loaded = load_vectors(tmp_path / name, "fr")
+    assert loaded.index_to_key[1] == "pluie"
+    assert np.array_equal(loaded.vectors, FLOATS)
+
+
+def test_a_word_cut_in_a_text_file_is_told(tmp_path):
+    (tmp_path / "v.vec").write_bytes(b"\xc3\xa9t\xc3 1 2\n\xc3\xa9t\xc3\xa9 3 4\n")
+    with pytest.warns(UserWarning, match="not UTF-8.*: 1"):
+        assert load_vectors(tmp_path / "v.vec", "fr")["été"].tolist() == [3, 4]

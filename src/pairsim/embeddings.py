@@ -1,20 +1,31 @@
 """Word vectors: trained with gensim's word2vec, or loaded from a file."""
 
-from collections.abc import Sequence
+import bz2
+import gzip
+import io
+import re
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from pairsim.errors import DataError
 from pairsim.pairs import seed_of
 from pairsim.progress import progress
+from pairsim.tables.text import decode, encoding_of
 from pairsim.text import Tokens, normalise
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 VectorSource: TypeAlias = "KeyedVectors | str | Path | None"
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
+_FASTTEXT = b"\xba\x16\x4f\x2f"
+_HEAD = 100_000  # bytes that show a file's format
 
 
 def word_vectors(
@@ -53,25 +64,51 @@ def train_vectors(
 
 
 def load_vectors(path: str | Path, language: str, random_state: int | None = 0) -> "KeyedVectors":
-    """Read word2vec (text, or binary if `.bin`) or GloVe vectors; train on any other text."""
+    """Read word2vec (text or binary) or GloVe vectors, perhaps packed; train on any other text."""
     path = Path(path).expanduser()
     try:
-        if path.suffix == ".bin":
-            return _binary_vectors(path)
-        lines = _lines(path)
-    except OSError as error:
-        raise DataError(f"{path}: {error.strerror or error}.") from error
-    rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    if not rows:
+        with _OPENERS.get(path.suffix, open)(path, "rb") as file:
+            if _is_binary(path, head := file.read(_HEAD)):
+                return _binary_vectors(path)
+            file.seek(0)
+            # word2vec cuts long words in the middle of a character, so no byte stops the reading.
+            text = io.TextIOWrapper(file, encoding_of(path, head, "UTF-8"), errors="replace")
+            rows = ((n, line.lstrip("\ufeff")) for n, line in enumerate(text, 1))
+            return _text_vectors(path, (r for r in rows if _cells(r[1])), language, random_state)
+    except (OSError, EOFError, zlib.error) as error:
+        raise DataError(f"{path}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def _is_binary(path: Path, head: bytes) -> bool:
+    if head.startswith(_FASTTEXT):
+        raise DataError(
+            f"{path}: a fastText model, not a file of word vectors. Use the .vec file that comes "
+            "with it, or write one: gensim.models.fasttext.load_facebook_vectors(...)"
+            ".save_word2vec_format(...)."
+        )
+    second_line = b"".join(head.split(b"\n")[1:2]).decode("latin-1").split()
+    if len(second_line) > 2 and _numbers(second_line[-2:]) is not None:
+        return False
+    return ".bin" in path.suffixes or bool(re.match(rb"(?s)\d+ \d+\n.*[\0-\x08]", head))
+
+
+def _cells(line: str) -> list[str]:
+    """Only spaces and tabs separate: fastText has the no-break space as a word."""
+    return [*filter(None, line.rstrip("\n").replace("\t", " ").split(" "))]
+
+
+def _text_vectors(
+    path: Path, rows: Iterator[tuple[int, str]], language: str, random_state: int | None
+) -> "KeyedVectors":
+    if (top := next(rows, None)) is None:
         raise DataError(f"{path}: the file is empty.")
-    first = rows[0][1].split()
+    first = _cells(top[1])
     if len(first) == 2 and all(cell.isdecimal() for cell in first):
-        if int(first[0]) != len(rows) - 1:
-            raise DataError(f"{path}: the header promises {first[0]} vectors, not {len(rows) - 1}.")
-        return _parse_vectors(path, rows[1:], size=int(first[1]))
+        return _parse_vectors(path, rows, size=int(first[1]), promised=int(first[0]))
     # Decimal commas are not read, but such a file must not be taken for a text to train on.
     if len(first) > 2 and _numbers([cell.replace(",", ".") for cell in first[1:]]) is not None:
-        return _parse_vectors(path, rows, size=len(first) - 1)
+        return _parse_vectors(path, chain([top], rows), size=len(first) - 1)
+    lines = _plain_text(path).split("\n")
     if not len(trained := train_vectors(lines, language, random_state)):
         raise DataError(f"{path}: neither word vectors nor a text in which a word occurs twice.")
     return trained
@@ -81,7 +118,9 @@ def _binary_vectors(path: Path) -> "KeyedVectors":
     from gensim.models import KeyedVectors
 
     try:
-        vectors = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=True)
+        vectors = KeyedVectors.load_word2vec_format(
+            str(path.resolve()), binary=True, unicode_errors="replace"
+        )
     except (ValueError, EOFError, MemoryError) as error:
         raise DataError(f"{path}: not a binary word2vec file ({error}).") from error
     return _checked(vectors, str(path))
@@ -95,16 +134,9 @@ def _checked(vectors: "KeyedVectors", origin: str) -> "KeyedVectors":
     return vectors
 
 
-def _lines(path: Path) -> list[str]:
-    content = path.read_bytes()
-    try:
-        text = content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8.") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+def _plain_text(path: Path) -> str:
+    with _OPENERS.get(path.suffix, open)(path, "rb") as file:
+        return decode(path, file.read(), "UTF-8")[0]
 
 
 def _numbers(cells: list[str]) -> np.ndarray | None:
@@ -115,21 +147,30 @@ def _numbers(cells: list[str]) -> np.ndarray | None:
     return values if np.isfinite(values).all() else None
 
 
-def _parse_vectors(path: Path, rows: list[tuple[int, str]], size: int) -> "KeyedVectors":
+def _parse_vectors(
+    path: Path, rows: Iterable[tuple[int, str]], size: int, promised: int | None = None
+) -> "KeyedVectors":
     """gensim's own text reader names no line when it fails, and accepts NaN."""
     from gensim.models import KeyedVectors
 
     found: dict[str, np.ndarray] = {}
-    for number, line in progress(rows, "Reading word vectors"):
-        word, *cells = line.rsplit(maxsplit=size)  # a few published words hold a space
-        too_long = " " in word and _numbers(word.split()[1:]) is not None
-        if len(cells) != size or too_long or (values := _numbers(cells)) is None:
+    count = 0
+    for number, line in progress(rows, "Reading word vectors", total=promised):
+        cells, count = _cells(line), count + 1
+        word = cells[:-size]  # a few published words hold a space
+        too_long = len(word) > 1 and _numbers(word[1:]) is not None
+        if not word or too_long or (values := _numbers(cells[-size:])) is None:
             raise DataError(f"{path}, line {number}: expected a word and {size} numbers.")
-        found.setdefault(word, values)
+        found.setdefault(" ".join(word), values)
+    if promised not in (None, count):
+        raise DataError(f"{path}: the header promises {promised} vectors, not {count}.")
     if not found:
         raise DataError(f"{path}: a header, but no vectors.")
     vectors = KeyedVectors(size)
     vectors.add_vectors(list(found), np.array(list(found.values())))
+    if broken := sum("\ufffd" in word for word in found):
+        message = f"{path.name}: words that are not UTF-8, and will match nothing: {broken:,}."
+        warnings.warn(message, stacklevel=2)
     return vectors
 
 

@@ -8,9 +8,9 @@ import chardet
 from pairsim.errors import DataError
 from pairsim.tables.limits import LIMITS, check_limit
 
+_WESTERN = "Windows-1252"
 # With more candidates, a file whose only accent is in the name Inès comes out as Inčs or Inиs.
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_WESTERN = "Windows-1252"
 _OTHER_FORMATS = {
     b"PAR1": "a Parquet file. Convert it: pandas.read_parquet(...).to_csv(..., index=False)",
     b"ARROW1": "an Arrow file. Convert it: pandas.read_feather(...).to_csv(..., index=False)",
@@ -38,29 +38,31 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def decode(
-    path: Path, content: bytes, given: str | None, errors: str = "strict"
-) -> tuple[str, str]:
+def encoding_of(path: Path, content: bytes, given: str | None) -> str:
     for start, what in _OTHER_FORMATS.items():
         if content.startswith(start):
             raise DataError(f"{path}: this is {what}.")
     found = chardet.detect(
         content, max_bytes=len(content) + 1, include_encodings=[*_UNICODE, _WESTERN]
-    )["encoding"]
-    encoding = (found or "").upper().removesuffix("-SIG")
-    if not encoding.startswith("UTF"):
-        # Under Windows-1252, one stray byte would garble every accent of a UTF-8 file.
-        is_western = found == _WESTERN and not re.search(rb"\xc3[\x80-\xbf]|\xe2\x80", content)
-        encoding = given or (_WESTERN if is_western else "UTF-8")
+    )
+    if (name := str(found["encoding"]).upper()).startswith("UTF"):
+        return name.removesuffix("-SIG")
+    # Under Windows-1252, one stray byte would garble every accent of a UTF-8 file.
+    is_western = name == _WESTERN.upper() and not re.search(rb"\xc3[\x80-\xbf]|\xe2\x80", content)
+    return given or (_WESTERN if is_western else "UTF-8")
+
+
+def decode(path: Path, content: bytes, given: str | None) -> tuple[str, str]:
+    encoding = encoding_of(path, content, given)
     try:
-        text = content.decode(encoding, errors)
+        text = content.decode(encoding)
     except LookupError as error:
         raise DataError(f"{path}: there is no text encoding {encoding!r}.") from error
     except UnicodeDecodeError as error:
         line = len((content[: error.start] + b".").splitlines())
+        fix = "" if given == "UTF-8" else " Or name its encoding with --encoding."
         raise DataError(
-            f"{path}, line {line}: this is not {encoding} text. Save the whole file as UTF-8. "
-            "Or name its encoding with --encoding."
+            f"{path}, line {line}: this is not {encoding} text. Save the whole file as UTF-8.{fix}"
         ) from error
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
