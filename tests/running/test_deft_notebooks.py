@@ -39,3 +39,19 @@ def test_as_many_pairs_as_the_papers_are_judged_cell_by_cell(deft, tmp_path):
     assert main(["run", "05", "--data", "real", "--out", str(tmp_path / "out")]) == 0
     cells = pd.read_csv(tmp_path / "out" / "results" / "05_replication.csv")
     assert set(cells.verdict) == {"not reproduced in every cell"}  # these are not the real scores
+
+
+@pytest.mark.parametrize(
+    ("rows", "holds"),
+    [
+        (["5,0,0,0,0"] * 9 + ["5,4,4,4,4"] * 6 + ["3,2.5,3,3,3"] * 5, [True, True, True]),
+        (["0,0,0,0,0"] * 12 + ["5,4,4,5,4"] * 6 + ["3,2.5,3,3,3"] * 2, [False, False, False]),
+    ],
+)
+def test_the_remarks_on_figure_1_are_checked(deft, tmp_path, rows, holds):
+    row = '<paire id="{}" scores="{}"><source>a</source><cible>b</cible></paire>'
+    for name, start in (("t1-train.xml", 0), ("t1-test.xml", 100)):
+        pairs = "".join(row.format(i, scores) for i, scores in enumerate(rows, start))
+        (deft / name).write_text(f"<doc>{pairs}</doc>", encoding="utf-8")
+    assert main(["run", "05", "--data", "real", "--out", str(tmp_path / "out")]) == 0
+    assert list(pd.read_csv(tmp_path / "out/results/05_figure1_remarks.csv").holds) == holds
