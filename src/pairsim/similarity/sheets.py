@@ -8,10 +8,11 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from pairsim.tables.names import SHEET_COLUMNS
 from pairsim.text.sentences import one_line
 
 _BANDS = 10
-_WIDTHS = {"id": 19, "text_a": 60, "text_b": 60, "score": 8, "comment": 30}
+_WIDTHS = (19, 60, 60, 8, 30)
 _SCALE = [half / 2 for half in range(11)]
 _INSTRUCTIONS = [
     "On the sheet Pairs, score how close the two sentences of each row are in meaning.",
@@ -50,11 +51,11 @@ def _workbook(batch: pd.DataFrame) -> bytes:
     book = Workbook()
     pairs, instructions = book.active, book.create_sheet("Instructions")
     pairs.title, pairs.freeze_panes = "Pairs", "A2"
-    pairs.append(list(_WIDTHS))
+    pairs.append(SHEET_COLUMNS)
     for row in batch[["id", "text_a", "text_b"]].map(one_line).to_numpy().tolist():
         pairs.append(row)
     wrapped = Alignment(wrap_text=True, vertical="top")
-    for column, width in zip(pairs.columns, _WIDTHS.values(), strict=True):
+    for column, width in zip(pairs.columns, _WIDTHS, strict=True):
         pairs.column_dimensions[column[0].column_letter].width = width
         column[0].font = Font(bold=True)
         for cell in column:
