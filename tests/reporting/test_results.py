@@ -82,3 +82,9 @@ def test_facts_are_recorded_before_or_after_the_last_table(tmp_path):
     report.table(pd.DataFrame(COMMITTED), "t", "msrp")
     report.record(after=2)
     assert read_provenance(tmp_path / "results", "01").items() >= {"before": 1, "after": 2}.items()
+
+
+def test_a_table_that_an_older_run_did_not_write_comes_from_the_committed_ones(tmp_path):
+    Report("03", tmp_path).table(pd.DataFrame(COMMITTED), "replication", "msrp")
+    report = Report("09", tmp_path)
+    assert (len(report.earlier("03_replication")), len(report.earlier("03_grid"))) == (2, 160)

@@ -53,7 +53,7 @@ def prepared(pairs: pd.DataFrame | Ratings, name: str, seed: int, folds: int) ->
     if "split" in pairs and pairs["split"].str.casefold().nunique() > 1:
         train, test = train_and_test(name, pairs)
         sides = [pairs["split"][side].iloc[0] for side in (train, test)]
-        note = "Its own split is used: {} to train on, and {} to test on.".format(*sides)
+        note = "Its own split is used: training on {!r}, and testing on {!r}.".format(*sides)
     else:
         held = labels.groupby(labels).sample(frac=0.3, random_state=seed).index
         train, test = ~numbers.isin(held), numbers.isin(held)

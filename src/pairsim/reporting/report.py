@@ -20,7 +20,7 @@ from pairsim.corpora.named import (
     load_corpus,
 )
 from pairsim.corpora.sources import checksum_of
-from pairsim.files import output_folder, replacing, write_text
+from pairsim.files import RESULTS, output_folder, replacing, write_text
 from pairsim.reporting import published
 from pairsim.reporting.display import say, show
 from pairsim.reporting.plots import show_figure, use_style
@@ -80,10 +80,10 @@ class Report:
             say(f"> **Warning.** {warning.message}")
         if is_sample(corpus):
             why = "`data` is set to `sample`" if self.data == "sample" else "it could not be had"
+            role = "was asked for" if name == corpus else f"replaces `{name}` here, because {why}"
             say(
-                f"> **Sample data.** `{corpus}` ({TITLES[corpus]}) replaces `{name}` here, because "
-                f"{why}. Its results show the method and say nothing about the papers. "
-                + GET_REAL_DATA
+                f"> **Sample data.** `{corpus}` ({TITLES[corpus]}) {role}. Its results show the "
+                f"method and say nothing about the papers. {GET_REAL_DATA}"
             )
         files = {path.name: checksum_of(path) for path in corpus_files(corpus)}
         self._provenance["corpora"][corpus] = files
@@ -111,7 +111,11 @@ class Report:
 
     def earlier(self, name: str) -> pd.DataFrame:
         """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed."""
-        return read_result(results_folder(self.folder, name.split("_")[0]) / f"{name}.csv")
+        path = results_folder(self.folder, name.split("_")[0]) / f"{name}.csv"
+        if not path.exists() and (RESULTS / path.name).exists():
+            say(f"> The run in the output folder has no `{name}`, so the committed table is used.")
+            path = RESULTS / path.name
+        return read_result(path)
 
     def replication(self, *arguments: Any, **options: Any) -> pd.DataFrame:
         """`published.replication`, in which nothing is reproduced if a setting was changed."""

@@ -44,7 +44,7 @@ class ThisInterpreter(AsyncKernelManager):
 def kill_kernels() -> None:
     """End the notebooks that other threads are running, since Ctrl-C reaches only the main one."""
     for manager in list(ThisInterpreter.started):
-        if manager.provisioner is not None:
+        if manager.provisioner and asyncio.run(manager.provisioner.poll()) is None:
             asyncio.run(manager.provisioner.kill())
 
 

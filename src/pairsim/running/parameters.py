@@ -87,6 +87,8 @@ def check_corpus(notebooks: list[Path], changed: dict[str, Any], data: str) -> N
         pairs, notes = prepared(load_corpus(corpus), corpus, seed, folds)
     else:
         pairs, notes = read_labelled(Path(corpus).expanduser(), seed, folds)
+        if not settings["language"]:
+            notes.append("It is taken to be English; for another language, give -p language CODE.")
     print(f"{corpus}: {len(pairs):,} pairs, {pairs['label'].sum():,} of them labelled 1.")
     for note in notes:
         print(f"  {note}")

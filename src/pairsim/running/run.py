@@ -139,7 +139,12 @@ def run_all(parameters: dict[Path, dict[str, Any]], out: Path) -> list[Path]:
     try:
         for path in parameters:
             futures.append(pool.submit(run, path, futures.copy()))
-        return [file for future in futures for file in future.result()]
+        written = []
+        for future in futures:
+            while not future.done():  # on Windows, Ctrl-C does not end a plain wait
+                time.sleep(0.05)
+            written += future.result()
+        return written
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         while not all(future.done() for future in futures):
