@@ -1,10 +1,13 @@
-"""Each check passes the solution and another right answer, and fails the blank and a mistake."""
+"""Each check passes the solution and two other right answers, and fails the blank and a mistake."""
 
+import math
+import random
 import re
 from collections import Counter
 from functools import cache, partial
 from itertools import combinations
 
+import matplotlib
 import nbformat
 import numpy as np
 import pandas as pd
@@ -16,7 +19,7 @@ from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold
 
 from pairsim import DataError
-from pairsim.course import check
+from pairsim.course import check, checking
 from pairsim.course.checking import NotYet
 from pairsim.course.exercises import EXERCISES
 from pairsim.files import NOTEBOOKS
@@ -132,6 +135,121 @@ OTHER_ANSWERS = {
 }
 
 
+def counter_dissimilarity(a, b, weighting):
+    total = a + b
+    return Counter({g: total[g] if weighting == "count" else 1 for g in total if not a[g] * b[g]})
+
+
+def tallied_scores(truth, predicted):
+    n = Counter(zip(truth, predicted, strict=True))
+    return {
+        "accuracy": 100 * (n[0, 0] + n[1, 1]) / n.total(),
+        "precision": 100 * n[1, 1] / sum(predicted) if any(predicted) else float("nan"),
+        "recall": 100 * n[1, 1] / sum(truth) if any(truth) else float("nan"),
+    }
+
+
+def dealt_folds(labels, k):
+    order = sorted(random.Random(0).sample(range(len(labels)), len(labels)), key=labels.__getitem__)
+    return np.argsort(order) % k
+
+
+def sorted_draws(right):
+    rng = np.random.default_rng(1)
+    draws = sorted(
+        100 * right[rng.integers(len(right), size=len(right))].mean() for _ in range(2000)
+    )
+    return [draws[50], draws[1949]]
+
+
+def counted_mcnemar(a, b):
+    n, k = int((a ^ b).sum()), int((a & ~b).sum())
+    return sum(math.comb(n, i) for i in range(n + 1) if abs(2 * i - n) >= abs(2 * k - n)) / 2**n
+
+
+def rating_by_rating(items, distance):
+    means = []
+    for item in items:
+        for i, x in enumerate(item):
+            if others := item[:i] + item[i + 1 :]:
+                means.append(sum(distance(x, y) for y in others) / len(others))
+    return sum(means) / len(means)
+
+
+def counted_expected(items, distance):
+    n = Counter(x for item in items if len(item) > 1 for x in item)
+    return sum(n[x] * n[y] * distance(x, y) for x in n for y in n) / (n.total() * (n.total() - 1))
+
+
+def looped_biases(table):
+    gaps = {name: [] for name in table.columns}
+    for item in table.index:
+        row = table.loc[item].dropna()
+        for name in row.index if len(row) > 1 else []:
+            gaps[name].append(row[name] - row.drop(name).mean())
+    return {name: np.mean(gaps[name]) for name in gaps}
+
+
+def recursive_distance(a, b):
+    @cache
+    def between(i, j):
+        if not (i and j):
+            return i + j
+        replace = between(i - 1, j - 1) + (a[i - 1] != b[j - 1])
+        return min(replace, between(i - 1, j) + 1, between(i, j - 1) + 1)
+
+    return between(len(a), len(b))
+
+
+def linked_cwasa(cosines):
+    if 0 in cosines.shape:
+        return 0
+    links = {(i, row.index(max(row))): max(row) for i, row in enumerate(cosines.tolist())}
+    links |= {(col.index(max(col)), j): max(col) for j, col in enumerate(cosines.T.tolist())}
+    return sum(links.values()) / len(links)
+
+
+def counted_conflict(a, b):
+    figures = [Counter(filter(str.isdigit, side)) for side in (a, b)]
+    return 0.5 * (figures[0] != figures[1]) + abs(("pas" in a) - ("pas" in b))
+
+
+def zipped_trigrams(words):
+    text = " ".join(words)
+    return Counter(zip(text, text[1:], text[2:], strict=False))
+
+
+# With loops and Counters, where the answers above lean on libraries.
+PLAIN_ANSWERS = {
+    "1.1": lambda tokens, n: Counter(
+        map(" ".join, zip(*(tokens[i:] for i in range(n)), strict=False))
+    ),
+    "1.2": counter_dissimilarity,
+    "1.3": lambda u, v: sum(value * v[g] for g, value in u.items() if g in v),
+    "1.4": lambda a, b: len(a & b) / ((a + b).total() / 2) if a or b else 0,
+    "1.5": lambda gram: (sum(math.sqrt(row[i]) for i, row in enumerate(gram)) / len(gram)) ** -2,
+    "2.1": tallied_scores,
+    "2.2": dealt_folds,
+    "2.3": sorted_draws,
+    "2.4": counted_mcnemar,
+    "2.5": lambda v, t: 100 * t[np.argsort(-v.sum(axis=1), kind="stable")[0]].sum() / t.shape[1],
+    "3.1": lambda: {"observed": 4 / 6, "expected": 120 / 30, "alpha": 5 / 6},
+    "3.2": rating_by_rating,
+    "3.3": counted_expected,
+    "3.4": looped_biases,
+    "4.1": lambda a, b: len(Counter(a) & Counter(b)) / max(len(Counter(a + b)), 1),
+    "4.2": lambda a, b: len(zipped_trigrams(a) & zipped_trigrams(b)),
+    "4.3": recursive_distance,
+    "4.4": linked_cwasa,
+    "4.5": counted_conflict,
+}
+
+
+@pytest.fixture(autouse=True)
+def nothing_checked_yet(monkeypatch):
+    monkeypatch.setattr(checking, "_blank", set())
+
+
 @cache
 def code_cells(lab, student):
     (path,) = NOTEBOOKS.glob(f"course/lab{lab}_*.ipynb")
@@ -155,7 +273,7 @@ def test_every_exercise_is_covered():
     in_labs = re.findall(
         r'check\("(.*?)"', "\n".join(c for n in "1234" for c in code_cells(n, False))
     )
-    assert in_labs == list(EXERCISES) == list(OTHER_ANSWERS)
+    assert in_labs == list(EXERCISES) == list(OTHER_ANSWERS) == list(PLAIN_ANSWERS)
     assert {mistake[0] for mistake in MISTAKES} == set(EXERCISES)
 
 
@@ -163,7 +281,62 @@ def test_every_exercise_is_covered():
 def test_right_answers_pass(exercise, capsys):
     run_check(exercise)
     check(exercise, OTHER_ANSWERS[exercise])
-    assert capsys.readouterr().out == f"Exercise {exercise} passed.\n" * 2
+    check(exercise, PLAIN_ANSWERS[exercise])
+    assert capsys.readouterr().out == f"Exercise {exercise} passed.\n" * 3
+
+
+def kinds(value):
+    """The types in a value, such as {"list", "list of str"}."""
+    if isinstance(value, pd.DataFrame):
+        return {f"DataFrame of {kind} by {value.index.inferred_type}" for kind in value.dtypes}
+    if isinstance(value, np.ndarray):
+        return {f"{value.ndim}-dimensional array of {value.dtype}"}
+    if isinstance(value, list):
+        return {"list", *(f"list of {kind}" for item in value for kind in kinds(item))}
+    return {type(value).__name__}
+
+
+def run_lab(lab, answers, **parameters):
+    """Run a lab on the sample with these answers; give its names, and what it passed to each."""
+    names, passed = {}, {}
+
+    def watched(exercise):
+        def answer(*arguments):
+            found = {(n, kind) for n, value in enumerate(arguments) for kind in kinds(value)}
+            passed.setdefault(exercise, set()).update(found)
+            return answers[exercise](*arguments)
+
+        return answer
+
+    matplotlib.use("agg")
+    for cell in code_cells(lab, student=True):
+        if call := re.match(r'check\("(.*)", (\w+)\)', cell):
+            names[call[2]] = watched(call[1])
+        else:
+            exec(cell, names)
+        names |= {"data": "sample", **parameters}
+    return names, passed
+
+
+@pytest.mark.parametrize("answers", [OTHER_ANSWERS, PLAIN_ANSWERS], ids=["libraries", "loops"])
+@pytest.mark.parametrize("lab", "1234")
+def test_a_lab_runs_on_other_answers_and_passes_them_the_types_of_the_check(lab, answers):
+    _, passed = run_lab(lab, answers)
+    assert set(passed) == {e for e in EXERCISES if e[0] == lab} - {"3.1"}
+    for exercise, in_lab in passed.items():
+        cases = [arguments for _, arguments, _ in EXERCISES[exercise]()]
+        assert in_lab == {(n, k) for case in cases for n, v in enumerate(case) for k in kinds(v)}
+
+
+@pytest.mark.parametrize(("raters", "holes"), [(2, 0), (3, 0), (3, 0.15), (8, 0.3)])
+def test_raters_who_differ_only_by_constants_agree_without_their_biases(tmp_path, raters, holes):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(0, 4, (30, 1)) + np.arange(raters) % 3)
+    for name, scores in table.mask(rng.random(table.shape) < holes).items():
+        scores.rename("score").to_csv(tmp_path / f"rater{name}.csv", index_label="id")
+    names, _ = run_lab("3", OTHER_ANSWERS, ratings_folder=tmp_path)
+    assert names["found"]["Interval"] < 0.8
+    assert names["levelled"] == pytest.approx(1, abs=1e-6)
 
 
 @pytest.mark.parametrize("exercise", EXERCISES)
@@ -207,6 +380,12 @@ def test_a_message_gives_the_input_but_not_the_answer():
         "returned 2: that is too low.",
         "Hint: Weights are not always 1.",
     ]
+
+
+def test_code_that_fails_on_the_first_case_gets_no_hint_about_that_case():
+    with pytest.raises(NotYet, match="AttributeError") as caught:
+        check("1.4", lambda a, b: a.intersection(b))
+    assert "Hint" not in str(caught.value)
 
 
 def test_an_open_question_has_no_check():

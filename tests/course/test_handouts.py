@@ -1,6 +1,7 @@
 """`pairsim course`."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -15,12 +16,13 @@ from pairsim.running.course import student_copy
 def test_students_get_every_file_and_no_solution(tmp_path, leaks):
     assert main(["course", "--out", str(tmp_path)]) == 0
     names = {path.name for path in tmp_path.iterdir()}
-    assert names == {path.name for path in NOTEBOOKS.glob("course/[!.]*.*")} and len(names) == 6
+    assert names == {"references.md", *(path.name for path in NOTEBOOKS.glob("course/[!.]*.*"))}
     for path in tmp_path.glob("lab*.ipynb"):
         solved, copy = (nbformat.read(p, 4) for p in (NOTEBOOKS / "course" / path.name, path))
         nbformat.validate(copy)
         assert leaks("".join(cell.source for cell in solved.cells))
         assert leaks("".join(cell.source for cell in copy.cells)) == []
+        assert set(re.findall(r"\]\((\S+?)\)", path.read_text("utf-8"))) <= names
         assert "solution" not in path.read_text("utf-8").lower()
         for cell in copy.cells:
             compile(cell.source if cell.cell_type == "code" else "", path.name, "exec")

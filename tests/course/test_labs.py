@@ -1,24 +1,18 @@
-"""The solved labs run, on the sample and on the real corpora."""
+"""The labs on the sample, solved and blank. test_in_jupyterlab.py runs them on the real corpora."""
 
-import os
 import re
 
 import nbformat
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
-from pairsim.corpora.sources import is_present
 from pairsim.course.exercises import EXERCISES
 from pairsim.files import NOTEBOOKS
-from pairsim.running.execute import execute, parameters_of
+from pairsim.running.course import student_copy
+from pairsim.running.execute import ThisInterpreter, execute, parameters_of
 
 LABS = sorted(NOTEBOOKS.glob("course/lab*.ipynb"))
-REAL = {
-    "1": ("msrp", "MSR Paraphrase Corpus"),
-    "2": ("msrp", "MSR Paraphrase Corpus"),
-    "3": ("sts-news-sr", "Serbian news|DEFT 2020"),
-    "4": ("stsb-fr", "STS Benchmark"),
-}
 
 
 def run(lab, folder, **parameters):
@@ -28,6 +22,10 @@ def run(lab, folder, **parameters):
     assert [o.text for o in outputs if o.get("name") == "stderr"] == []
     printed = "".join(output.get("text", "") for output in outputs)
     assert printed == "".join(f"Exercise {e} passed.\n" for e in EXERCISES if e[0] == lab.name[3])
+    for output in outputs:
+        assert "<IPython" not in output.get("data", {}).get("text/plain", "")
+        if "image/png" in output.get("data", {}):
+            assert len(output.metadata["image/png"]["alt"].split()) > 10
     kinds = ("text/markdown", "text/html")
     text = "\n".join(o.get("data", {}).get(kind, "") for o in outputs for kind in kinds)
     assert not re.search(r"\bnan\b", text, re.I)
@@ -36,14 +34,12 @@ def run(lab, folder, **parameters):
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
-    if folder := os.environ.get("PAIRSIM_DATA"):
-        monkeypatch.setenv("PAIRSIM_DATA", os.path.realpath(folder))
+    monkeypatch.setenv("PAIRSIM_DATA", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("lab", LABS, ids=lambda path: path.stem)
 def test_without_corpora_a_lab_runs_on_the_sample_and_says_so(lab, tmp_path, monkeypatch):
-    monkeypatch.setenv("PAIRSIM_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("PAIRSIM_MIRROR", "no-address")
     text = run(lab, tmp_path)
     assert "sample, model-labelled" in text
@@ -52,14 +48,29 @@ def test_without_corpora_a_lab_runs_on_the_sample_and_says_so(lab, tmp_path, mon
 
 
 @pytest.mark.parametrize("lab", LABS, ids=lambda path: path.stem)
-def test_a_lab_runs_on_the_real_corpus(lab, tmp_path):
-    corpus, title = REAL[lab.name[3]]
-    if not (os.environ.get("PAIRSIM_DATA") and is_present(corpus)):
-        pytest.skip(f"$PAIRSIM_DATA has no {corpus}")
-    text = run(lab, tmp_path)
-    assert re.search(title, text) and "sample" not in text
-    if lab.name[3] == "1":
-        assert float(re.search(r"agree on ([\d.]+)%", text)[1]) > 99
+def test_every_cell_of_a_blank_lab_that_cannot_run_names_the_first_exercise(lab):
+    notebook = nbformat.reads(student_copy(lab), 4)
+    client = NotebookClient(notebook, allow_errors=True, kernel_manager_class=ThisInterpreter)
+    errors = [o for c in client.execute().cells for o in c.get("outputs", []) if "traceback" in o]
+    assert len(errors) > sum(exercise[0] == lab.name[3] for exercise in EXERCISES)
+    for error in errors:
+        assert len(error.traceback) <= 2
+        assert f"Do exercise {lab.name[3]}.1 first" in error.traceback[-1]
+
+
+def test_once_no_exercise_is_blank_errors_are_shown_as_usual():
+    sources = [
+        "from pairsim.course import check\ndef kernel(u, v): raise NotImplementedError",
+        "check('1.3', kernel)",
+        "typo",
+        "check('1.3', lambda u, v: sum(u[g] * v.get(g, 0) for g in u))",
+        "typo",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
+    NotebookClient(notebook, allow_errors=True, kernel_manager_class=ThisInterpreter).execute()
+    (before,), (after,) = notebook.cells[2].outputs, notebook.cells[4].outputs
+    assert "'typo' is not defined" in before.evalue and "Do exercise 1.3 first" in before.evalue
+    assert after.ename == "NameError" and "exercise" not in "".join(after.traceback)
 
 
 def test_lab_3_uses_the_sheets_of_a_class(tmp_path):

@@ -1,8 +1,10 @@
 """The cases of each exercise: a hint, the arguments, and a judge of the result.
 
-Expected values come from the package or a library, by other routes than the labs take.
+Arguments have the types that the lab itself passes. Expected values come from the package or a
+library, by other routes than the labs take.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -34,10 +36,10 @@ _RATINGS = {
 }
 
 
-def _vector(a: str, b: str = "", n: int = 1, weighting: str = "count") -> dict[str, int]:
+def _vector(a: str, b: str = "", n: int = 1, weighting: str = "count") -> Counter[str]:
     model = DissimilarityVectorizer(n, weighting, lex=False, stem=False)
     values = model.fit_transform([(a, b)]).toarray()[0].astype(int).tolist()
-    return dict(zip(model.vocabulary_, values, strict=True))
+    return Counter(dict(zip(model.vocabulary_, values, strict=True)))
 
 
 def _count_ngrams() -> Cases:
@@ -60,6 +62,7 @@ def _kernel() -> Cases:
     for hint, u, v in [
         ("Only n-grams in both vectors count.", {"rose": 1, "fell": 1}, {"rose": 1, "up": 1}),
         ("Weights are not always 1.", {"very": 2, "not": 3}, {"not": 2, "very": 4, "so": 1}),
+        ("Nor are they always whole numbers.", {"up": 1, "<Lex>": 0.5}, {"<Lex>": 0.25}),
         ("One vector is empty.", {}, {"rose": 1}),
     ]:
         yield hint, (u, v), number((pd.Series(u) * pd.Series(v)).sum())
@@ -137,7 +140,7 @@ def _honest_accuracy() -> Cases:
         yield hint, tables, number(reported)
 
 
-def _disagreements(items: list[list[int]], level: str) -> dict[str, float]:
+def _disagreements(items: list[list[float]], level: str) -> dict[str, float]:
     table = pd.DataFrame([pd.Series(item) for item in items if len(item) > 1])
     values, alpha = table.stack().dropna(), agreement.alpha(table, level)
     spread = 2 * values.var() if level == "interval" else pd.get_dummies(values).var().sum()
@@ -156,7 +159,8 @@ def _disagreement(which: str) -> Cases:
     def unequal(x: float, y: float) -> float:
         return 1.0 * (x != y)
 
-    for hint, items in _RATINGS.items():
+    for hint, rows in _RATINGS.items():
+        items = [[float(rating) for rating in row] for row in rows]
         yield hint, (items, squared), number(_disagreements(items, "interval")[which])
     yield (
         "Use the distance given.",
@@ -173,7 +177,7 @@ def _biases() -> Cases:
             [[1, 2, 4], [5, None, 4], [0, None, None]],
         ),
     ]:
-        table = pd.DataFrame(rows, columns=["R1", "R2", "R3"], dtype=float)
+        table = pd.DataFrame(rows, list("123")[: len(rows)], ["R1", "R2", "R3"], dtype=float)
         yield hint, (table,), numbers(agreement.against_the_rest(table)["bias"].to_dict())
 
 
@@ -213,12 +217,14 @@ def _cwasa() -> Cases:
         ("A link found twice counts once.", [[1, 0], [0, 1], [-0.6, 0.8]], [[1, 0], [0.6, 0.8]]),
         ("Two links may have the same cosine.", [[1, 0], [-1, 0]], [[1, 0], [-1, 0], [0.6, 0.8]]),
         ("One sentence has no known word.", [[1, 0]], []),
+        ("Either sentence may have no known word.", [], [[1, 0]]),
     ]:
         sides = [np.array(side, dtype=float).reshape(-1, 2) for side in (a, b)]
         table = np.vstack(sides)
         first = np.arange(len(table)) < len(sides[0])
         words = PairCounts(sparse.csr_matrix(first), sparse.csr_matrix(~first), list)
-        yield hint, (sides[0] @ sides[1].T,), number(alignment.cwasa(words, table)[0])
+        cosines = (sides[0] @ sides[1].T).astype(np.float32)
+        yield hint, (cosines,), number(alignment.cwasa(words, table)[0])
 
 
 def _conflict() -> Cases:

@@ -1,4 +1,4 @@
-"""Write the students' copies of the labs, the playground and the rating sheet."""
+"""Write the students' copies of the labs, the playground, the rating sheet and the references."""
 
 import argparse
 import os
@@ -18,7 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     folder = output_folder(args.out, "build/course")
-    files = handouts(NOTEBOOKS / "course")
+    files = {
+        name: text.replace("](../references.md", "](references.md")
+        for name, text in handouts(NOTEBOOKS / "course").items()
+    } | {"references.md": (NOTEBOOKS / "references.md").read_text("utf-8")}
     try:
         for name, text in files.items():
             if os.path.lexists(folder / name):
