@@ -1,9 +1,21 @@
+import os
 import re
+import shutil
+from importlib.util import find_spec
 
 import nbformat
 import pytest
 
 from pairsim.files import NOTEBOOKS
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +44,27 @@ def leaks(solution_lines):
     """The solutions' lines that a text holds, however it is spaced, quoted or marked up."""
     lines = [line for lab in solution_lines.values() for line in lab]
     return lambda text: [*filter(_letters(text).__contains__, lines)]
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Skip a test for want of something, except under .ci/run, which must have it all."""
+
+    def require(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("PAIRSIM_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+    return require
+
+
+@pytest.fixture(scope="module")
+def browser(need):
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None)
+    need(program and find_spec("playwright"), "Chromium on the PATH, and the dev extra")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
 
 
 def _letters(text):

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from pairsim.files import NOTEBOOKS
+from pairsim.files import NOTEBOOKS, ROOT, write_text
 from pairsim.running import site
 from pairsim.running.cli import main
 
@@ -42,7 +42,7 @@ def pages(built):
 
 @needs_sphinx
 def test_next_and_previous_lead_through_every_notebook(built, pages):
-    patterns = ("0*.ipynb", "optional/*.ipynb", "course/*.ipynb")
+    patterns = ("[0-9]*.ipynb", "optional/*.ipynb", "course/*.ipynb")
     here = built / "index.html"
     for notebook in (path for pattern in patterns for path in sorted(NOTEBOOKS.glob(pattern))):
         there = (here.parent / pages[here].select_one("a.next-page")["href"]).resolve()
@@ -50,6 +50,86 @@ def test_next_and_previous_lead_through_every_notebook(built, pages):
         assert (there.parent / pages[there].select_one("a.prev-page")["href"]).resolve() == here
         here = there
     assert "Prediction:" in pages[here].text  # the playground's static example
+    assert pages[here].select_one("a.next-page")["href"] == "../references.html"
+
+
+@needs_sphinx
+def test_the_front_page_has_the_readmes_findings_and_leads_to_the_report(built, pages):
+    readme = (ROOT / "README.md").read_text("utf-8")
+    findings = readme.split("<!-- findings -->")[1].split("<!-- /findings -->")[0]
+    front = pages[built / "index.html"].article
+    words = re.findall(r"[^\W_]+", re.sub(r"!\[.*?\]|(?<=\])\(.*?\)", "", findings))
+    assert " ".join(words) in " ".join(re.findall(r"[^\W_]+", front.get_text(" ")))
+    alt, figure = re.search(r"!\[(.*?)\]\((.*?)\)", findings).groups()
+    assert front.img["alt"] == alt
+    assert (built / front.img["src"]).read_bytes() == (ROOT / figure).read_bytes()
+    assert front.select("p a[href='09_replication_report.html']")
+
+
+@needs_sphinx
+def test_every_figure_has_alternative_text_and_links_to_its_file(pages):
+    figures = [image for page in pages.values() for image in page.select("article img")]
+    assert len(figures) > 20
+    for image in figures:
+        assert len(image["alt"].split()) > 3 and image.parent["href"] == image["src"]
+
+
+def open_page(browser, path, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.goto(path.as_uri())
+    return page
+
+
+SETTLED = """async () => {
+    await window.MathJax?.startup?.promise;
+    await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
+TABLES = """tables => tables.map(table => ({
+    wide: table.getBoundingClientRect().width > table.parentElement.clientWidth + 2,
+    said: getComputedStyle(table.parentElement, '::before').content.includes('Scroll'),
+    overflow: getComputedStyle(table.parentElement).overflowX,
+}))"""
+
+
+@needs_sphinx
+def test_no_page_is_wider_than_the_screen_and_wide_tables_say_so(browser, pages):
+    wide = []
+    with browser.new_page() as page:
+        for path in pages:
+            page.goto(path.as_uri())
+            for width in (390, 1280):
+                page.set_viewport_size({"width": width, "height": 800})
+                page.evaluate(SETTLED)
+                assert page.evaluate("document.documentElement.scrollWidth") <= width, path.name
+                wide += [t for t in page.locator("article table").evaluate_all(TABLES) if t["wide"]]
+                assert all(t["said"] and t["overflow"] == "auto" for t in wide), path.name
+    assert wide
+
+
+@needs_sphinx
+@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize("name", ["index", "09_replication_report"])
+def test_a_claim_is_never_seen_without_its_verdict(browser, built, name, width):
+    with open_page(browser, built / f"{name}.html", width) as page:
+        verdicts = page.get_by_role("cell", name=re.compile("^(holds|does not hold|inconclusive)"))
+        assert verdicts.count() >= 6
+        for cell in verdicts.all():
+            box, place = cell.bounding_box(), cell.locator("xpath=ancestor::div[1]").bounding_box()
+            assert box["x"] + box["width"] <= min(place["x"] + place["width"], width) + 1
+
+
+@needs_sphinx
+@pytest.mark.parametrize("width", [390, 1280])
+def test_folded_code_and_figures_open_at_a_click(browser, built, width):
+    with open_page(browser, built / "09_replication_report.html", width) as page:
+        folded = page.locator("details.above-input").first
+        assert folded.locator("pre").is_hidden()
+        folded.locator("summary").click()
+        assert folded.locator("pre").is_visible()
+        figure = page.locator("article img").first
+        file = figure.evaluate("image => image.src")
+        figure.click()
+        page.wait_for_url(file)
 
 
 @needs_sphinx
@@ -94,9 +174,14 @@ def test_no_solution_is_on_the_site(built, pages, leaks):
 @needs_sphinx
 def test_outputs_of_every_kind_are_rendered(tmp_path, monkeypatch):
     prose = "> **Sample.** See [two](02_b.ipynb#A-Part) and [the docs](../docs/api.md).\n\n- $x^2$"
+    prose += "\n\n[Scores](../results/08_scores.csv)"
+    alts = ["A dot", 'It\'s "50%": [a](b), *c*, `d`, $5 or $6, <é> # \\n']
     outputs = [
         new_output("display_data", {"text/markdown": prose}),
-        new_output("display_data", {"image/png": PIXEL}, metadata={"image/png": {"alt": "A dot"}}),
+        *(
+            new_output("display_data", {"image/png": PIXEL}, metadata={"image/png": {"alt": alt}})
+            for alt in alts
+        ),
         new_output("display_data", {"application/vnd.jupyter.widget-view+json": {"model_id": "m"}}),
     ]
     notebooks = {
@@ -104,16 +189,23 @@ def test_outputs_of_every_kind_are_rendered(tmp_path, monkeypatch):
         "02_b": [new_markdown_cell("# Two\n\n## A Part\n\nSo\n$$a = b$$\nholds.")],
     }
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
+    (folder := tmp_path / "notebooks").mkdir()
     for name, cells in notebooks.items():
-        nbformat.write(new_notebook(cells=cells, metadata=kernel), tmp_path / f"{name}.ipynb")
-    monkeypatch.setattr(site, "NOTEBOOKS", tmp_path)
+        nbformat.write(new_notebook(cells=cells, metadata=kernel), folder / f"{name}.ipynb")
+    write_text(tmp_path / "results" / "08_scores.csv", "r\n0.5\n")
+    write_text(tmp_path / "README.md", "<!-- findings -->[Found](#below).<!-- /findings -->")
+    monkeypatch.setattr(site, "NOTEBOOKS", folder)
+    monkeypatch.setattr(site, "ROOT", tmp_path)
     assert main(["site", "--out", str(tmp_path / "out")]) == 0
     one, two = (parse(tmp_path / "out" / f"{name}.html").article for name in notebooks)
     assert one.select_one("blockquote strong").text == "Sample."
     assert [link["href"] for link in one.select("blockquote a")] == ["02_b.html#a-part"]
     assert "and the docs." in one.text and "f[0](x)" in one.text
     assert one.select("li .math") and two.select("div.math") and "$" not in two.text
-    assert one.img["alt"] == "A dot" and "only in JupyterLab" in one.text
+    table = tmp_path / "out" / one.select_one("a[download]")["href"]
+    assert table.read_text("utf-8") == "r\n0.5\n"
+    assert parse(tmp_path / "out" / "index.html").find("p", string="Found.").a is None
+    assert [image["alt"] for image in one("img")] == alts and "only in JupyterLab" in one.text
 
 
 @pytest.fixture
