@@ -1,0 +1,118 @@
+"""The course as a student meets it: JupyterLab in a browser, the real corpora, Run All Cells."""
+
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from pairsim.corpora.sources import is_present
+from pairsim.course.exercises import EXERCISES
+from pairsim.files import NOTEBOOKS
+from pairsim.running.cli import main
+
+PATIENCE = 300_000  # milliseconds; this guards against a hang, and is no target for speed
+CORPORA = {
+    "lab1": ("msrp", "MSR Paraphrase Corpus"),
+    "lab2": ("msrp", "MSR Paraphrase Corpus"),
+    "lab3": ("sts-news-sr", "Serbian news|DEFT 2020"),
+    "lab4": ("stsb-fr", "STS Benchmark"),
+}
+PANEL = "window.jupyterapp?.shell.currentWidget"
+READY = f"() => {PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
+ENDED = f"""() => {{
+    const cells = {PANEL}.content.model.toJSON().cells.filter(cell => cell.cell_type === 'code');
+    const failed = output => output.output_type === 'error' || output.name === 'stderr';
+    return cells.at(-1).execution_count || cells.some(cell => cell.outputs.some(failed));
+}}"""
+
+
+@pytest.fixture(scope="module")
+def address(browser, tmp_path_factory):
+    """Start JupyterLab with its usual limits, on the solved labs and the students' copies."""
+    home, token = tmp_path_factory.mktemp("jupyter"), secrets.token_hex()
+    shutil.copytree(NOTEBOOKS / "course", home / "work" / "solved")
+    assert main(["course", "--out", str(home / "work" / "blank")]) == 0
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    env = {k: v for k, v in os.environ.items() if k not in ("TQDM_DISABLE", "MPLBACKEND")}
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
+        env[name] = str(home / name)
+    if env.get("PAIRSIM_DATA"):
+        env["PAIRSIM_DATA"] = str(Path(env["PAIRSIM_DATA"]).resolve())
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--expose-app-in-browser",
+        "--ip=127.0.0.1",
+        f"--port={port}",
+        "--ServerApp.port_retries=0",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with subprocess.Popen(command, cwd=home / "work", env=env | {"JUPYTER_TOKEN": token}) as server:
+        try:
+            while not list((home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")):
+                assert server.poll() is None, "JupyterLab did not start"
+                time.sleep(0.2)
+            yield lambda path: f"http://127.0.0.1:{port}/lab/tree/{path}?reset&token={token}"
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def run_all(browser, url):
+    """Open a notebook and run it from the menu; give the page, and all the cells' outputs."""
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
+        page.set_default_timeout(PATIENCE)
+        page.goto(url)
+        page.wait_for_function(READY, polling=250)
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_role("menu").get_by_text("Run All Cells", exact=True).click()
+        page.wait_for_function(ENDED, polling=500)
+        page.wait_for_function(READY, polling=250)
+        saved = page.evaluate(f"JSON.stringify({PANEL}.content.model)")
+        yield page, [o for c in nbformat.reads(saved, 4).cells for o in c.get("outputs", [])]
+        page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
+
+@pytest.mark.parametrize("lab", sorted(NOTEBOOKS.glob("course/lab*.ipynb")), ids=lambda p: p.stem)
+def test_a_solved_lab_runs_to_its_last_cell(browser, address, need, lab):
+    corpus, title = CORPORA[lab.name[:4]]
+    need(is_present(corpus), f"{corpus} in the data folder")
+    with run_all(browser, address(f"solved/{lab.name}")) as (_, outputs):
+        assert [o.evalue for o in outputs if o.output_type == "error"] == []
+        printed = "".join(output.get("text", "") for output in outputs)
+        exercises = [exercise for exercise in EXERCISES if exercise[0] == lab.name[3]]
+        assert printed == "".join(f"Exercise {exercise} passed.\n" for exercise in exercises)
+        assert "text/markdown" in outputs[-1].data  # what the student found
+        text = "\n".join(output.get("data", {}).get("text/plain", "") for output in outputs)
+        assert re.search(title, text) and not re.search(r"sample|\bnan\b", text, re.I)
+        if lab.name[3] == "1":
+            assert float(re.search(r"agree on ([\d.]+)%", text)[1]) > 99
+
+
+def test_a_blank_lab_stops_at_its_first_exercise(browser, address):
+    with run_all(browser, address("blank/lab3_agreement.ipynb")) as (page, outputs):
+        assert [o.ename for o in outputs if o.output_type == "error"] == ["NotYet"]
+        assert "Do exercise 3.1 first" in outputs[-1].traceback[0]
+
+
+def test_the_playground_follows_what_is_typed(browser, address, need):
+    need(is_present("msrp"), "msrp in the data folder")
+    with run_all(browser, address("blank/playground.ipynb")) as (page, outputs):
+        assert [output.output_type for output in outputs if "data" not in output] == []
+        page.get_by_label("Sentence B").fill("A zebra will cross the bridge.")
+        answer = page.locator(".widget-html-content", has_text="zebra").inner_text()
+        assert "Prediction:" in answer and "MSR Paraphrase Corpus" in answer
