@@ -17,6 +17,7 @@ _HOMES = {
     "alpha": "similarity.agreement",
     "compare": "evaluation",
     "load_corpus": "corpora.named",
+    "mine": "similarity.mining",
     "read_pairs": "corpora.readers",
     "read_ratings": "corpora.readers",
 }

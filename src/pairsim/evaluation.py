@@ -90,13 +90,14 @@ def compare(
     predictions: Mapping[str, ArrayLike] | pd.DataFrame,
     baseline: str | None = None,
     *,
+    graded: bool | None = None,
     resamples: int = 2000,
 ) -> pd.DataFrame:
     """Each system's `score`, `low` and `high`; against a baseline, its `gain` and `p` as well.
 
     Words, or at most two distinct numbers, are labels: the score is accuracy in percent, and p is
     McNemar's exact one. Other numbers are graded: the score is Pearson's r, and p is the paired
-    bootstrap's. Answers are matched to `truth` by position. Intervals cover 95%.
+    bootstrap's. `graded` overrides that rule. Answers are matched to `truth` by position.
     """
     actual = _answers("truth", truth)
     answers = {name: _answers(repr(name), said, len(actual)) for name, said in predictions.items()}
@@ -104,7 +105,8 @@ def compare(
         raise DataError(
             f"Give the answers of the systems, and of the baseline {baseline!r} among them."
         )
-    graded = actual.dtype == float and len(np.unique(actual)) > 2
+    if graded is None:
+        graded = actual.dtype == float and len(np.unique(actual)) > 2
     for name, said in answers.items():
         _check_kind(name, said, actual, graded)
     table = np.column_stack(list(answers.values()))
@@ -141,8 +143,10 @@ def _answers(name: str, given: ArrayLike, length: int | None = None) -> np.ndarr
 
 
 def _check_kind(name: str, said: np.ndarray, actual: np.ndarray, graded: bool) -> None:
-    if graded and said.dtype != float:
-        raise DataError(f"The truth is graded, but {name!r} answers {said[0]!r:.40}.")
+    if graded and object in (said.dtype, actual.dtype):
+        raise DataError(
+            f"For graded scores, the truth and the answers of {name!r} must be numbers."
+        )
     labels = set(actual)
     others = [] if graded else [answer for answer in pd.unique(said) if answer not in labels]
     if len(others) > (1 if len(labels) == 1 else 0):  # a small test set may lack one label

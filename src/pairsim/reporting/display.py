@@ -1,5 +1,6 @@
 """Computed prose and formatted tables in a notebook."""
 
+import re
 from collections.abc import Callable
 
 import pandas as pd
@@ -17,6 +18,13 @@ def say_later() -> Callable[[str], None]:
         _prose("*The answer appears here once every cell has run.*"), raw=True, display_id=True
     )
     return lambda text: place.update(_prose(text), raw=True)
+
+
+def as_text(text: object) -> str:
+    """A user's words, made safe to put into `say`: no mark in them is read as markup."""
+    words = " ".join(str(text).split())
+    marks = re.sub(r"[][\\`*_<>&~|:@$]", lambda mark: f"&#{ord(mark[0])};", words)
+    return marks.replace("&#36;", "<span>&#36;</span>")
 
 
 def _prose(text: str) -> dict[str, str]:

@@ -42,6 +42,7 @@ def use_style() -> None:
             "figure.titleweight": "bold",
             "grid.color": "#EBEBEB",
             "legend.frameon": False,
+            "pdf.fonttype": 42,  # TrueType, which publishers ask for
             "text.parse_math": False,  # n-grams and column names may hold dollar signs
         }
     )

@@ -37,7 +37,7 @@ def gold_table(scores: pd.DataFrame, pairs: pd.DataFrame | None = None) -> pd.Da
     """Each item's `id`, sentences, unrounded `mean`, `sd`, number of scores `n`, Avg and Vote."""
     given, agreed = Given.of(scores), consensus(scores, scale_of(scores))
     pooled = {"mean": given.mean, "sd": given.sd, "n": given.n}
-    return _items(scores, pairs).assign(
+    return item_names(scores, pairs).assign(
         **pooled, Avg=agreed["Avg"].array, Vote=agreed["Vote"].array
     )
 
@@ -51,7 +51,7 @@ def disputes(scores: pd.DataFrame, pairs: pd.DataFrame | None = None) -> pd.Data
     else:
         who = pd.DataFrame({"scores": who_gave_what(scores)}, scores.index)
     spread = pd.DataFrame({"mean": given.mean, "sd": given.sd, NEW_SCORE: ""}, scores.index)
-    return pd.concat([_items(scores, pairs), who, spread], axis=1).iloc[rows]
+    return pd.concat([item_names(scores, pairs), who, spread], axis=1).iloc[rows]
 
 
 def who_gave_what(scores: pd.DataFrame) -> np.ndarray:
@@ -71,7 +71,7 @@ def adjudicate(gold: pd.DataFrame, decisions: pd.Series) -> pd.DataFrame:
     return gold.assign(gold=decided.fillna(gold["mean"]), adjudicated=decided.notna())
 
 
-def _items(scores: pd.DataFrame, pairs: pd.DataFrame | None) -> pd.DataFrame:
+def item_names(scores: pd.DataFrame, pairs: pd.DataFrame | None) -> pd.DataFrame:
     """The ids and sentences. Items without ids are numbered from 1."""
     items = pd.DataFrame(index=scores.index)
     items["id"] = scores.index if scores.index.name else range(1, len(scores) + 1)
