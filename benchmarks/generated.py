@@ -1,4 +1,4 @@
-"""Simulated pairs of any number, for timing only: their words and labels mean nothing."""
+"""Simulated pairs and ratings of any number, for timing only: they mean nothing."""
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,17 @@ def generated_pairs(n_pairs: int) -> pd.DataFrame:
     )
     label = (edited + random.normal(0, 0.15, n_pairs) < 0.35).astype(int)
     return pd.DataFrame({"text_a": text_a, "text_b": text_b, "label": label})
+
+
+def generated_crowd(n_items: int, n_raters: int, per_item: int) -> pd.DataFrame:
+    """One rating a row, from 1 to 5, by raters drawn at random for each item."""
+    random = np.random.default_rng(0)
+    item = np.repeat(np.arange(n_items), per_item)
+    rater = np.concatenate([random.choice(n_raters, per_item, False) for _ in range(n_items)])
+    score = random.uniform(1, 5, n_items)[item] + random.normal(0, 0.7, len(item))
+    return pd.DataFrame(
+        {"item": item, "rater": rater, "score": score.round().clip(1, 5).astype(int)}
+    )
 
 
 def _word(rank: int, random: np.random.Generator) -> str:

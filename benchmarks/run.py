@@ -7,19 +7,16 @@ that process's peak, data included. Linux and macOS only.
 import gc
 import multiprocessing
 import resource
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 from statistics import median
 from typing import Any
 
+import commands
 import numpy as np
-import pandas as pd
 import plain
 from generated import generated_pairs
 from joblib.externals.loky import get_reusable_executor
@@ -27,7 +24,7 @@ from sklearn.model_selection import StratifiedKFold
 
 import pairsim
 from pairsim.embeddings import train_vectors
-from pairsim.pairs import sentences_of
+from pairsim.pairs import sentence_groups, sentences_of
 from pairsim.paraphrase.grid import METHODS, VARIANTS, Variant, run_grid
 
 
@@ -114,22 +111,24 @@ def alpha() -> str:
     return f"{timed(lambda: compute(scores))[0]:.3f} s and {peak_gigabytes() * 1000:.0f} MB"
 
 
-def command(*arguments: str) -> str:
-    with tempfile.TemporaryDirectory() as out:
-        line = [sys.executable, "-m", "pairsim", *arguments, "--out", out]
-        return f"{timed(lambda: subprocess.run(line, check=True, capture_output=True))[0]:.0f} s"
+def mine() -> str:
+    """Every Wikipedia sentence of `wivico` against every Vikidia one, and against a quarter."""
+    small, large = alone(mine_trial, 4), alone(mine_trial, 1)
+    return f"{large}; {small}"
 
 
-def analyse() -> str:
-    """The report on 1,000 labelled pairs of MSRP."""
-    pairs: pd.DataFrame = pairsim.load_corpus("msrp")[["text_a", "text_b", "label"]].head(1000)
-    with tempfile.TemporaryDirectory() as folder:
-        pairs.to_csv(path := Path(folder, "pairs.csv"), index=False)
-        return command("analyse", str(path))
-
-
-def notebooks() -> str:
-    return ", ".join(f"{data} {command('run', '--data', data)}" for data in ("real", "sample"))
+def mine_trial(step: int) -> str:
+    rows = pairsim.load_corpus("wivico")  # its rows overlap: keep the shortest of each chain
+    chains = sentence_groups(
+        list(zip("a" + rows.text_a.str[:40], "b" + rows.text_b.str[:40], strict=True))
+    )
+    pairs = rows.loc[(rows.text_a + rows.text_b).str.len().groupby(chains).idxmin()][::step]
+    a, b = pairs.text_a.tolist(), pairs.text_b.tolist()
+    seconds, found = timed(lambda: pairsim.mine(a, b, "fr"))
+    share = len(pairs.merge(found, on=["text_a", "text_b"])) / len(pairs)
+    return (
+        f"{len(pairs):,} a side in {seconds:.1f} s and {peak_gigabytes():.2f} GB, {share:.1%} found"
+    )
 
 
 BENCHMARKS: dict[str, Callable[[], str]] = {
@@ -139,8 +138,11 @@ BENCHMARKS: dict[str, Callable[[], str]] = {
     "svc_scale": partial(scaling, "DissimilaritySVC", 400_000),
     "combined_scale": partial(scaling, "CombinedClassifier", 100_000),
     "alpha": alpha,
-    "analyse": analyse,
-    "notebooks": notebooks,
+    "mine": mine,
+    "combined": commands.combined,
+    "analyse": commands.analyse,
+    "crowd": commands.crowd,
+    "notebooks": commands.notebooks,
 }
 
 if __name__ == "__main__":
