@@ -21,7 +21,8 @@ def run(lab, folder, **parameters):
     outputs = [o for c in nbformat.read(folder / lab.name, 4).cells for o in c.get("outputs", [])]
     assert [o.text for o in outputs if o.get("name") == "stderr"] == []
     printed = "".join(output.get("text", "") for output in outputs)
-    assert printed == "".join(f"Exercise {e} passed.\n" for e in EXERCISES if e[0] == lab.name[3])
+    passed = "".join(f"Exercise {e} passed.\n" for e in EXERCISES if e[0] == lab.name[3])
+    assert re.sub("^Read .*\n", "", printed, flags=re.M) == passed
     for output in outputs:
         assert "<IPython" not in output.get("data", {}).get("text/plain", "")
         if "image/png" in output.get("data", {}):
@@ -29,7 +30,7 @@ def run(lab, folder, **parameters):
     kinds = ("text/markdown", "text/html")
     text = "\n".join(o.get("data", {}).get(kind, "") for o in outputs for kind in kinds)
     assert not re.search(r"\bnan\b", text, re.I)
-    return text
+    return printed + text
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +82,7 @@ def test_lab_3_uses_the_sheets_of_a_class(tmp_path):
         filled.to_csv(tmp_path / "ratings" / f"{name}.csv", index=False)
     text = run(LABS[2], tmp_path, data="sample")
     assert "30 items and 3 raters" in text and "Simulated ratings" not in text
+    assert "Read $a $b & c: 29 of 30 items scored." in text
     assert "Class ratings gave an interval alpha of 1.00" in text
 
 

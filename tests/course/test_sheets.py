@@ -1,8 +1,11 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from pairsim import DataError
+from pairsim import DataError, read_ratings
 from pairsim.course.sheets import read_sheets
 from pairsim.files import NOTEBOOKS
 
@@ -22,6 +25,29 @@ def test_sheets_are_joined_by_id_however_they_were_saved(tmp_path):
     pd.testing.assert_frame_equal(read_sheets(tmp_path), expected)
 
 
+def test_sheets_saved_by_libreoffice_are_read_or_named(tmp_path, capsys):
+    """LibreOffice 7.4 saved these. Each has the same made-up scores, and skips item 7.
+
+    elk's ids are 1.0 and fox's p1; owl sorted the rows; owl and zoe typed a note under the table.
+    """
+    folder = shutil.copytree(Path(__file__).parent / "libreoffice", tmp_path / "ratings")
+    (folder / "fox.xlsx").rename(folder / ".fox.xlsx")
+    (folder / "owl.xlsx").rename(folder / "~owl.xlsx")
+    shutil.copy(folder / "cat.xlsx", folder / "cat (1).xlsx")
+    shutil.copy(NOTEBOOKS / "course" / "rating_sheet.csv", folder)
+    scores = (SHEET["id"] % 11 / 2).where(SHEET["id"] != 7).set_axis([*map(str, SHEET["id"])])
+    raters = [".fox", "bee", "cat", "elk", "zoe", "~owl"]
+    table = read_sheets(folder)
+    pd.testing.assert_frame_equal(table, pd.DataFrame(dict.fromkeys(raters, scores)))
+    with pytest.warns(UserWarning):
+        np.testing.assert_array_equal(table, read_ratings(folder).scores)
+    said = capsys.readouterr().out
+    assert said.splitlines()[:6] == [f"Read {name}: 29 of 30 items scored." for name in raters]
+    unread = "".join(line for line in said.splitlines() if line.startswith("Not read"))
+    assert all(name in unread for name in ("cat (1).xlsx", "eel.ods", "rating_sheet.csv"))
+    assert said.count("a note, not an item") == 2 and " --" not in said
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
@@ -37,5 +63,6 @@ def test_sheets_are_joined_by_id_however_they_were_saved(tmp_path):
 def test_a_bad_sheet_is_named(tmp_path, name, text, message):
     (tmp_path / "a.csv").write_text(GOOD, encoding="utf-8")
     (tmp_path / name).write_text(text, encoding="utf-8")
-    with pytest.raises(DataError, match=message):
+    with pytest.raises(DataError, match=message) as caught:
         read_sheets(tmp_path)
+    assert " --" not in str(caught.value)  # the lab has no flags

@@ -177,7 +177,7 @@ def _biases() -> Cases:
             [[1, 2, 4], [5, None, 4], [0, None, None]],
         ),
     ]:
-        table = pd.DataFrame(rows, list("123")[: len(rows)], ["R1", "R2", "R3"], dtype=float)
+        table = pd.DataFrame(rows, columns=["R1", "R2", "R3"], dtype=float).rename(index=str)
         yield hint, (table,), numbers(agreement.against_the_rest(table)["bias"].to_dict())
 
 
