@@ -54,7 +54,10 @@ def test_test_pairs_seen_in_training_are_counted(read, pairs):
         (lambda p: p.drop(columns="label"), "no yes-or-no labels"),
         (lambda p: p.assign(label=1), "0 distinct pairs with its rarer label"),
         (lambda p: pd.concat([p.head(6)] * 20), "distinct pairs with its rarer label"),
-        (lambda p: p.assign(split=["train", "later"] * 30), "'later' is not train"),
+        (
+            lambda p: p.assign(split=["train", "later"] * 30),
+            "line 3: the split 'later' is not train",
+        ),
         (lambda p: p.assign(split=p.label.map({0: "train", 1: "test"})), "the same label"),
         (lambda p: p.assign(label=p.label.map({0: "x", 1: "z"})), "takes no reading flags"),
     ],

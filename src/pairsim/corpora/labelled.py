@@ -1,6 +1,5 @@
 """A named corpus or a user's file, made ready for the first paper's experiment."""
 
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pairsim.corpora.catalogue import CORPORA
-from pairsim.corpora.readers import Ratings, read_pairs
+from pairsim.corpora.readers import Ratings, read
 from pairsim.errors import DataError
 from pairsim.pairs import pair_numbers
 from pairsim.splits import train_and_test
@@ -28,14 +27,13 @@ class Labelled(NamedTuple):
 def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
     if not path.is_file():
         raise DataError(f"{path} is neither a file nor one of the corpora: {', '.join(CORPORA)}.")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        try:
-            pairs = read_pairs(path)
-        except DataError as error:
-            raise DataError(f"{error} {_FORM}" if " --" in str(error) else error) from error
-    pairs, notes = prepared(pairs, str(path), seed, folds)
-    return Labelled(pairs, [*(str(warning.message) for warning in caught), *notes])
+    try:
+        reading = read(path, kind="any pairs")
+    except DataError as error:
+        raise DataError(f"{error} {_FORM}" if " --" in str(error) else error) from error
+    pairs, notes = prepared(reading.data, str(path), seed, folds)
+    facts = [f"{label}: {value}" for label, value in reading.facts]
+    return Labelled(pairs, [*facts, *reading.warnings, *notes])
 
 
 def prepared(pairs: pd.DataFrame | Ratings, name: str, seed: int, folds: int) -> Labelled:
@@ -67,5 +65,5 @@ def prepared(pairs: pd.DataFrame | Ratings, name: str, seed: int, folds: int) ->
     if seen := numbers[test].isin(numbers[train]).sum():
         notes.append(f"Test pairs that are also training pairs, which flatters a model: {seen:,}.")
     split = np.select([train, test], ["train", "test"], "dev")
-    ids = pairs.get("id", np.arange(1, len(pairs) + 1))
+    ids = pairs["id"] if "id" in pairs else "line " + pairs["line"].astype(str)
     return Labelled(pairs.assign(split=split, id=ids), notes)
