@@ -1,7 +1,8 @@
 """The one way in for files of sentence pairs and of annotators' scores."""
 
+import re
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +10,22 @@ import numpy as np
 import pandas as pd
 
 from pairsim.errors import DataError
-from pairsim.tables import layouts, long, sheets
-from pairsim.tables.annotators import check_annotators
+from pairsim.tables import long, pairs, sheets, wide
+from pairsim.tables.facts import facts_of
 from pairsim.tables.grid import left_out, lines_in_words, read_grids
+from pairsim.tables.joining import join
 from pairsim.tables.limits import LIMITS
 from pairsim.tables.names import ANNOTATOR, is_named
 from pairsim.tables.options import NO_OPTIONS, Options
 from pairsim.tables.roles import TEXTS, Roles, assign_roles
-from pairsim.tables.scores import BINARY, scores_in, slips, spellings
-from pairsim.tables.table import Table, only_grid, table_of
-from pairsim.tables.values import Words, holds_sentences, leniently, words_of
+from pairsim.tables.scores import Values, scores_in
+from pairsim.tables.table import Table, only_grid, read_table, table_of
+from pairsim.tables.values import leniently
 
-_MEANINGS = {
-    "text_a": "First sentence",
-    "text_b": "Second sentence",
-    "label": "Label",
-    "score": "Score",
-    "id": "Id",
-    "annotator": "Who rated",
-    "split": "Split",
-    "group": "Group",
+_PAIRS = {
+    "labels": pairs.labelled_pairs,
+    "scores": pairs.scored_pairs,
+    "pairs": pairs.unlabelled_pairs,
 }
 
 
@@ -61,10 +58,10 @@ class Reading:
     facts: tuple[tuple[str, str], ...]
     warnings: tuple[str, ...]
     paths: tuple[Path, ...]
-    compared: pd.DataFrame = field(default_factory=pd.DataFrame)
-    labels: tuple[str, ...] = ()
-    scale: tuple[float, float] | None = None
-    unnamed: bool = False
+    compared: pd.DataFrame
+    labels: tuple[str, ...]
+    scale: sheets.Scale | None
+    unnamed: bool
 
     @property
     def is_deft(self) -> bool:
@@ -77,23 +74,31 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
     The columns are `text_a`, `text_b` and, where the file has them, `label` (0 or 1) or `score`,
     `id`, `split`, `id_a` and `id_b`. Raises `DataError`, and warns of whatever is in doubt.
     """
-    return _warned(read(path, Options(**options), "any pairs")).drop(columns="line")
+    roles = assign_roles(read_table(path, Options(**options)), Options(**options))
+    frame, told = pairs.sentences_in(roles), roles.table.warnings
+    has_labels = roles.has("label") and not roles.options.order
+    if has_labels:
+        frame = pairs.labelled_pairs(roles).frame
+    if roles.has("score") or (not has_labels and (roles.has("label") or roles.has("mean"))):
+        scored = pairs.scored_pairs(roles)
+        frame = frame[np.isin(roles.table.lines, scored.roles.table.lines)].reset_index(drop=True)
+        frame["score"], told = scored.frame["score"], told + scored.warnings
+    _warn(path, told)
+    return frame
 
 
 def read_ratings(path: str | Path, **options: Any) -> Ratings:
     """Annotators' scores, from one table or from a sheet for each; as `read_pairs`."""
     reading = _read(Path(path).expanduser(), Options(**options), "ratings", True, LIMITS["cells"])
+    _warn(path, reading.warnings)
     if (unscored := _unscored(reading.data)) and not reading.is_deft:  # whose test pairs have none
-        warnings.warn(
-            f"{reading.path.name}: no scores on {lines_in_words(unscored)}.", stacklevel=2
-        )
-    return _warned(reading)
-
-
-def _warned(reading: Reading) -> Any:
-    for warning in reading.warnings:
-        warnings.warn(f"{reading.path.name}: {warning}", stacklevel=3)
+        _warn(path, (f"no scores on {lines_in_words(unscored)}.",))
     return reading.data
+
+
+def _warn(path: str | Path, told: tuple[str, ...]) -> None:
+    for warning in told:
+        warnings.warn(f"{Path(path).name}: {warning}", stacklevel=3)
 
 
 def read(
@@ -101,97 +106,60 @@ def read(
 ) -> Reading:
     """`kind` is "labels", "scores", "ratings" or "pairs" (sentences alone).
 
-    With None, the file decides.
-    Unless `strict`, options that name a sheet or a column which the file lacks are passed over.
+    With None, the file decides. Unless `strict`, options that name a sheet or a column which the
+    file lacks are passed over.
     """
     reading = _read(Path(path).expanduser(), options, kind, strict, most_dense=1_000_000)
-    if reading.kind != "ratings":
-        return reading
-    told = left_out(_unscored(reading.data), "no scores")
-    return replace(reading, warnings=(*reading.warnings, *told))
+    unscored = _unscored(reading.data) if reading.kind == "ratings" else []
+    return replace(reading, warnings=(*reading.warnings, *left_out(unscored, "no scores")))
 
 
 def read_sheets(
     path: str | Path, options: Options = NO_OPTIONS, scale: sheets.Scale | None = None
 ) -> Reading:
-    """A folder with a file for each annotator. A score outside `scale` is an error."""
+    """A folder with a file for each annotator, for a lab: no message names a flag."""
     path = Path(path).expanduser()
-    if not path.is_dir():
-        raise DataError(f"{path} must be a folder with at least two raters' sheets.")
     try:
-        return _joined(path, *sheets.sheets_in(path, options), options, scale)
+        found, unread = sheets.sheets_in(path, options) if path.is_dir() else ([], [])
+        reading = _joined(path, found, [*map(_without_flags, unread)], options, scale)
     except DataError as error:
-        if scale is None:
-            raise
-        raise DataError(sheets.without_flags(str(error))) from error
+        raise DataError(_without_flags(str(error))) from error
+    return replace(reading, warnings=tuple(map(_without_flags, reading.warnings)))
+
+
+def _without_flags(message: str) -> str:
+    first, *others = re.split(r"(?<=\.) ", message)
+    return " ".join([first, *(part for part in others if " --" not in part)])
 
 
 def _read(path: Path, options: Options, kind: str | None, strict: bool, most_dense: int) -> Reading:
     may_be_ratings = kind in (None, "ratings")
     if may_be_ratings and path.is_dir():
-        return read_sheets(path, options)
+        return _joined(path, *sheets.sheets_in(path, options), options)
     grids = read_grids(path, options, strict)
     if may_be_ratings and len(grids) > 1:
         found, unread = sheets.sheets_of(path, grids, options)
         if sheets.share_items(found):
-            return _joined(path, found, unread, options, None)
-    grid = only_grid(path, grids)
-    table = table_of(grid, options, strict)
-    if may_be_ratings and (
-        options.row_per_annotator or layouts.has_a_row_per_annotator(table, options)
-    ):
-        turned = layouts.turned(table, options)
-        roles = Roles({"id": 0}, [*range(1, len(turned.header))], [])
-        scores, words = _wide(turned, roles, options)
-        return _ratings(
-            path, turned, roles, scores, words, options, slips(scores.to_numpy().T, table.lines)
-        )
+            return _joined(path, found, unread, options)
+    table = table_of(only_grid(path, grids), options, strict)
+    if may_be_ratings and wide.has_a_row_per_annotator(table, options):
+        return _reading(path, "ratings", wide.from_rows(table, options))
     roles = assign_roles(table, options)
-    kind = kind or _kind_of(table, roles, options)
-    if kind != "ratings":
-        return _pairs(path, table, roles, options, kind)
-    if _is_long(roles, options):
-        return _long(path, table, long.with_item_ids(table, roles, options), options, most_dense)
-    if options.annotators and len(roles.annotators) == 1:
-        places, columns = layouts.unlisted(table, roles.annotators[0])
-        scores, words = _wide(places, replace(roles, annotators=columns), options)
-        told = slips(scores.to_numpy(), table.lines)
-        return replace(
-            _ratings(
-                path,
-                table,
-                roles,
-                scores,
-                words,
-                options,
-                told,
-                [places.columns[n] for n in columns],
-            ),
-            unnamed=True,
-        )
-    told = [] if options.annotators else layouts.check_wide(table, roles, options)
-    scores, words = _wide(table, roles, options)
-    if not options.annotators:
-        told += [
-            *roles.doubts,
-            *check_annotators(table, roles.annotators, roles.free(table), scores.to_numpy()),
-        ]
-    return _ratings(
-        path, table, roles, scores, words, options, told + slips(scores.to_numpy(), table.lines)
-    )
+    if (kind := kind or _kind_of(roles)) != "ratings":
+        return _reading(path, kind, _PAIRS[kind](roles))
+    if long.is_long(roles):
+        return _reading(path, kind, long.from_long(roles, most_dense))
+    is_listed = options.annotators and len(roles.annotators) == 1
+    return _reading(path, kind, wide.from_lists(roles) if is_listed else wide.from_columns(roles))
 
 
-def _is_long(roles: Roles, options: Options) -> bool:
-    has_rating = roles.has("label") or roles.has("score")
-    return roles.has("annotator") and has_rating and not options.annotators
-
-
-def _kind_of(table: Table, roles: Roles, options: Options) -> str:
+def _kind_of(roles: Roles) -> str:
+    table, options = roles.table, roles.options
     if options.annotators or options.annotator:
         return "ratings"
     # A column that only says who labelled each pair does not make a study of agreement.
-    if _is_long(roles, options) and not (
-        roles.has(*TEXTS) and long.item_numbers(table, roles).max() >= 0.9 * len(table.lines)
+    if long.is_long(roles) and not (
+        roles.has(*TEXTS) and long.item_numbers(roles).max() >= 0.9 * len(table.lines)
     ):
         return "ratings"
     targets = [role for role in ("label", "score") if roles.has(role)]
@@ -206,118 +174,10 @@ def _kind_of(table: Table, roles: Roles, options: Options) -> str:
     if not targets and not roles.has("mean"):
         raise table.refusal(
             "found no labels or scores. Name their column with --label or --score; or name "
-            "several, or one that holds lists, with --annotators. Ratings in words need "
-            "--order or --positive. Unlabelled pairs go after --predict."
+            "several, or one that holds lists, with --annotators. Ratings in words need --order "
+            "or --positive. Unlabelled pairs go after --predict."
         )
     return "labels" if targets == ["label"] and not options.order else "scores"
-
-
-def _items(table: Table, roles: Roles) -> pd.DataFrame:
-    """The sentences, with the other columns that stay text."""
-    if not roles.has(*TEXTS):
-        texts = [n for n in table.used() if holds_sentences(table.columns[n])]
-        if len(texts) == 1 and any(
-            mark in table.columns[texts[0]][0] for mark in ("\n", "\t", "\\n")
-        ):
-            raise table.refusal(
-                f"{table.name(texts[0])!r} seems to hold both sentences in one cell. Split it into "
-                "two columns, text_a and text_b."
-            )
-        raise table.refusal(
-            "cannot tell which two columns hold the sentences. Give --text-a and --text-b."
-        )
-    for role in TEXTS:
-        if not any(table.columns[roles.of[role]]):
-            raise DataError(f"{table.place}: {table.name(roles.of[role])!r} has no sentences.")
-    kept = [*TEXTS, "id", "split", "group", "id_a", "id_b"]
-    return pd.DataFrame({role: table.columns[roles.of[role]] for role in kept if roles.has(role)})
-
-
-def _targets(table: Table, roles: Roles, options: Options, kind: str) -> dict[str, int]:
-    """The columns that become `label` and `score`."""
-    found = {role: roles.of[role] for role in ("label", "score") if roles.has(role)}
-    if not found and roles.has("mean"):
-        found = {"score": roles.of["mean"]}
-    if (kind == "scores" or options.order) and found:
-        found = {"score": found.get("score", found.get("label", 0))}
-    if kind in ("labels", "scores") and kind[:-1] not in found:
-        raise table.refusal(f"found no column of {kind}. Name it with --{kind[:-1]}.")
-    return {role: n for role, n in found.items() if kind in (f"{role}s", "any pairs")}
-
-
-def _pairs(path: Path, table: Table, roles: Roles, options: Options, kind: str) -> Reading:
-    pairs, targets = _items(table, roles), _targets(table, roles, options, kind)
-    told, labels, words = [], tuple[str, ...](), Words()
-    for role, n in targets.items():
-        is_label = role == "label" or (n == roles.of.get("label") and options.positive is not None)
-        words = words_of(options, [table.columns[n]]) if is_label or options.order else {}
-        words = words or (BINARY if is_label else {})
-        values = scores_in(table, [n], words, options)
-        labels = spellings([table.columns[n]], words, options) if words else ()
-        if role == "label" and (absent := np.isnan(values)).any():
-            raise table.error(
-                int(absent.argmax()), f"{table.name(n)!r} is empty. Fill or delete the row."
-            )
-        pairs[role] = values[:, 0].astype(int if role == "label" else float)
-        told += slips(values, table.lines)
-    pairs["line"] = table.lines
-    compared = _compared(table, roles, words, options) if targets else pd.DataFrame()
-    if "score" in pairs and (absent := pairs["score"].isna()).any():
-        if absent.all():
-            raise DataError(
-                f"{table.place}: no pair has a score. Unlabelled pairs go after --predict."
-            )
-        told += left_out(pairs["line"][absent].tolist(), "no score")
-        pairs, compared = (part[~absent].reset_index(drop=True) for part in (pairs, compared))
-    if kind == "pairs":
-        pairs, roles = pairs[[*TEXTS, "line"]], Roles({r: roles.of[r] for r in TEXTS}, [], [])
-    used = {r: n for r, n in roles.of.items() if r not in ("label", "score", "annotator")} | targets
-    facts = _facts(
-        table, Roles(used, [], roles.compared), [("Pairs", f"{len(pairs):,}")], labels, options
-    )
-    return Reading(
-        path,
-        kind,
-        pairs,
-        table,
-        facts,
-        (*table.warnings, *told),
-        (path,),
-        compared,
-        labels,
-        _scale(labels, options),
-    )
-
-
-def _compared(table: Table, roles: Roles, words: Words, options: Options) -> pd.DataFrame:
-    columns = {table.name(n): scores_in(table, [n], words, options)[:, 0] for n in roles.compared}
-    return pd.DataFrame(columns, index=range(len(table.lines)))
-
-
-def _wide(table: Table, roles: Roles, options: Options) -> tuple[pd.DataFrame, Words]:
-    if len(roles.annotators) < 2:
-        raise table.refusal(
-            "found no two annotators. Name their columns with --annotators or, if each row is one "
-            "rating, give --id, --annotator and --score. Words need --order or --positive."
-        )
-    words = words_of(options, [table.columns[n] for n in roles.annotators])
-    names = pd.Index([table.name(n) for n in roles.annotators])
-    if not any(table.header):
-        names = pd.Index([f"A{n}" for n in range(1, len(names) + 1)])
-    if names.has_duplicates:
-        twice = names[names.duplicated()][0]
-        raise DataError(f"{table.place}: two columns are named {twice!r}. Rename one of them.")
-    return pd.DataFrame(scores_in(table, roles.annotators, words, options), columns=names), words
-
-
-def _long(path: Path, table: Table, roles: Roles, options: Options, most_dense: int) -> Reading:
-    role = "score" if roles.has("score") else "label"
-    cells = [table.columns[roles.of[role]]]
-    given = scores_in(table, [roles.of[role]], words := words_of(options, cells), options)
-    scores, items = long.gathered(table, roles, given[:, 0], options, most_dense)
-    unused = {"label", "score", "mean", "vote"} - {role}
-    roles = Roles({r: n for r, n in roles.of.items() if r not in unused}, [], roles.compared)
-    return _ratings(path, items, roles, scores, words, options, slips(given, table.lines), cells)
 
 
 def _joined(
@@ -325,58 +185,56 @@ def _joined(
     found: list[sheets.Sheet],
     unread: list[str],
     options: Options,
-    scale: sheets.Scale | None,
+    scale: sheets.Scale | None = None,
 ) -> Reading:
-    joined = sheets.join(path, found, unread, options, scale)
-    table = joined.table
-    columns = {"id": 0, "text_a": 1, "text_b": 2} if any(table.columns[1]) else {"id": 0}
-    roles = Roles(columns, [*range(3, len(table.header))], [])
-    reading = _ratings(path, table, roles, *_wide(table, roles, options), options, [])
-    facts = (*reading.facts, *joined.facts)
-    return replace(reading, paths=joined.paths, facts=facts, scale=joined.scale or reading.scale)
-
-
-def _ratings(
-    path: Path,
-    table: Table,
-    roles: Roles,
-    scores: pd.DataFrame,
-    words: Words,
-    options: Options,
-    told: list[str],
-    cells: list[list[str]] | None = None,
-) -> Reading:
-    """`table` has a row for each item. `cells` hold the ratings, if no annotators do."""
-    pairs = _items(table, roles) if roles.has(*TEXTS) else None
-    for role in ("vote", "mean"):
-        if pairs is not None and roles.has(role):  # no analysis needs it, so nothing is refused
-            pairs[role] = leniently(table.columns[roles.of[role]], {})
-    if pairs is None and roles.has("id"):
-        scores = scores.set_axis(pd.Index(table.columns[roles.of["id"]], name="id"))
-    labels = spellings(cells or [table.columns[n] for n in roles.annotators], words, options)
-    counts = [("Items", f"{len(scores):,}"), ("Annotators", f"{scores.shape[1]:,}")]
-    if not roles.has("annotator") or roles.annotators:
-        roles = replace(
-            roles,
-            of={r: n for r, n in roles.of.items() if r not in ("label", "score", "annotator")},
-        )
-    facts = _facts(table, roles, counts, labels, options)
-    ratings, compared = (
-        Ratings(scores, pairs, tuple(table.lines)),
-        _compared(table, roles, words, options),
+    filled, others = sheets.one_for_each_annotator(found)
+    unread = unread + others
+    if len(filled) < 2:
+        raise DataError(" ".join([f"{path} must hold at least two raters' sheets.", *unread]))
+    if not (scale or options.order or options.positive):
+        scale = sheets.scale_of(found)
+    reading = _reading(path, "ratings", join(path, filled, options, scale))
+    facts = [(f"Sheet {sheet.title}", f"{len(sheet.answers):,} scores") for sheet in filled]
+    return replace(
+        reading,
+        facts=(*reading.facts, *facts, *(("Not read", why) for why in unread)),
+        warnings=(*(f"Not read: {why}" for why in unread), *reading.warnings),
+        paths=tuple(dict.fromkeys(sheet.path for sheet in filled)),
+        scale=scale or reading.scale,
     )
+
+
+def _reading(path: Path, kind: str, values: Values) -> Reading:
+    table, options, labels = values.roles.table, values.roles.options, values.labels
+    compared = {
+        table.name(n): scores_in(table, [n], values.words, options)[:, 0]
+        for n in values.roles.compared
+    }
+    lowest = 1 if options.order else 0
     return Reading(
-        path,
-        "ratings",
-        ratings,
-        table,
-        facts,
-        (*table.warnings, *told),
-        (path,),
-        compared,
-        labels,
-        _scale(labels, options),
+        path=path,
+        kind=kind,
+        data=_ratings(values) if kind == "ratings" else values.frame.assign(line=table.lines),
+        table=table,
+        facts=facts_of(values, kind),
+        warnings=table.warnings + values.warnings,
+        paths=(path,),
+        compared=pd.DataFrame(compared, index=range(len(table.lines))),
+        labels=labels,
+        scale=(lowest, lowest + len(labels) - 1) if labels else None,
+        unnamed=values.unnamed,
     )
+
+
+def _ratings(values: Values) -> Ratings:
+    roles, scores, lines = values.roles, values.frame, tuple(values.roles.table.lines)
+    if roles.has(*TEXTS):
+        # No analysis needs a file's own vote or mean, so neither is a reason to refuse it.
+        summaries = {r: leniently(roles.cells(r), {}) for r in ("vote", "mean") if roles.has(r)}
+        return Ratings(scores, pairs.sentences_in(roles).assign(**summaries), lines)
+    if roles.has("id"):
+        scores = scores.set_axis(pd.Index(roles.cells("id"), name="id"))
+    return Ratings(scores, None, lines)
 
 
 def _unscored(ratings: Ratings) -> list[int]:
@@ -386,38 +244,3 @@ def _unscored(ratings: Ratings) -> list[int]:
         is_sparse = isinstance(column.dtype, pd.SparseDtype)
         scored[column.array.sp_index.indices if is_sparse else column.notna()] = True
     return np.compress(~scored, ratings.lines).tolist()
-
-
-def _scale(labels: tuple[str, ...], options: Options) -> tuple[float, float] | None:
-    if options.order:
-        return 1, len(labels)
-    return (0, 1) if labels else None
-
-
-def _facts(
-    table: Table,
-    roles: Roles,
-    counts: list[tuple[str, str]],
-    labels: tuple[str, ...],
-    options: Options,
-) -> tuple[tuple[str, str], ...]:
-    roles = replace(roles, of={role: roles.of[role] for role in _MEANINGS if roles.has(role)})
-    facts = [("Read as", table.description), *counts]
-    facts += [(_MEANINGS[role], table.name(n)) for role, n in roles.of.items()]
-    lists = {
-        "Annotators' scores": roles.annotators,
-        "Compared": roles.compared,
-        "Columns not used": roles.free(table),
-    }
-    for meaning, columns in lists.items():
-        if columns:
-            more = f" and {len(columns) - 40:,} more" if len(columns) > 40 else ""
-            facts.append((meaning, ", ".join(map(table.name, columns[:40])) + more))
-    if options.order and labels:
-        facts.append(("Scale", ", ".join(f"{word} = {n}" for n, word in enumerate(labels, 1))))
-    elif labels:
-        facts.append(("Labels", f"{labels[1]!r} means yes, {labels[0]!r} means no"))
-    texts = [table.columns[roles.of[role]] for role in TEXTS if roles.has(role)]
-    if empty := [line for line, *pair in zip(table.lines, *texts, strict=True) if not all(pair)]:
-        facts.append(("Note", f"A sentence is empty on {lines_in_words(empty)}; the row is kept."))
-    return (*facts, *(("Note", note) for note in table.notes))

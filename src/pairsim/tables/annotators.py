@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from pairsim.tables import names
-from pairsim.tables.names import has_word, is_named
+from pairsim.tables.names import ANNOTATOR, DECISION, FORENAME, has_word, is_named, names_no_rating
 from pairsim.tables.options import Options
 from pairsim.tables.records import NESTED
 from pairsim.tables.table import Table
-from pairsim.tables.values import holds_sentences, holds_values, leniently, words_of
+from pairsim.tables.values import holds_values, leniently, words_of
 
 ENOUGH_ROWS = 10  # with fewer, a column can look like an id or a summary by chance
 _ROWS, _COLUMNS = 1000, 200  # as many as are looked at
@@ -19,100 +18,71 @@ def choose_annotators(
     table: Table, free: list[int], targets: list[int], options: Options
 ) -> tuple[list[int], int | None, list[str]]:
     """The annotators' columns, the column that holds their mean, and what is in doubt."""
-    header, cells = table.header, {n: table.columns[n] for n in free + targets}
-    words = words_of(
-        options, [c[:_ROWS] for n, c in cells.items() if not names.names_an_id(header[n])]
-    )
-    numbered = [n for n in free if is_named(header[n], names.ANNOTATOR) and any(cells[n])]
-    found = [n for n in cells if n in numbered or holds_values(cells[n], words)]
-    found = [
-        n for n in found if NESTED not in header[n] and not is_named(header[n], names.DECISION)
-    ]
-    scores = pd.DataFrame({n: leniently(cells[n][:_ROWS], words) for n in found})
-    has_min = any(is_named(name, "min") for name in header)  # without it, Max is somebody's name
-    reserved = [
-        n
-        for n in found
-        if n in targets
-        or names.names_no_rating(header[n])
-        or (has_min and is_named(header[n], "max"))
-    ]
-    plain = [n for n in found if n in numbered or n not in reserved]
+    header, cells = table.header, {n: table.columns[n][:_ROWS] for n in free + targets}
+    words = words_of(options, [cells[n] for n in cells if not names_no_rating(header[n])])
+    numbered = [n for n in free if is_named(header[n], ANNOTATOR) and any(table.columns[n])]
+    found = [n for n in cells if n in numbered or holds_values(table.columns[n], words)]
+    found = [n for n in found if not (NESTED in header[n] or is_named(header[n], DECISION))]
+    scores = pd.DataFrame({n: leniently(cells[n], words) for n in found})
+    plain = [n for n in found if n not in targets and not names_no_rating(header[n])]
+    if any(is_named(name, "min") for name in header):  # without it, Max is somebody's name
+        plain = [n for n in plain if not is_named(header[n], "max")]
     summaries = _mean_and_vote(scores[plain], numbered) if len(plain) > 2 else []
     sure = numbered if len(numbered) > 1 else [n for n in plain if n not in summaries]
     people, doubts = list(sure), []
-    for n in [n for n in found if n not in sure and n not in summaries] if sure else ():
+    for n in sorted({*found} - {*sure, *summaries}) if sure else ():
         own, rest, name = scores[n], scores[sure], table.name(n)
         fits = not _off_scale(own, rest)
-        strays = ((own < rest.min(axis=1)) | (own > rest.max(axis=1))).any()  # no summary does
+        is_forename = name.istitle() and has_word(name, FORENAME)
+        # A mean, a vote or a minimum never leaves the range of the scores that it sums up.
+        strays = fits and ((own < rest.min(axis=1)) | (own > rest.max(axis=1))).any()
         if n in plain:
-            is_kept, is_told = fits and n not in _unrelated(scores[[*sure, n]]), True
-        elif name.istitle() and has_word(name, names.FORENAME):
-            is_kept, is_told = fits and strays and sure != numbered, fits
+            is_person = fits and n not in _unrelated(scores[[*sure, n]])
         else:
-            is_kept, is_told = (
-                False,
-                fits and strays and _correlations(scores[[*sure, n]])[n][sure].mean() > 0.5,
-            )
-        if is_kept:
+            is_person = strays and is_forename and sure != numbered
+        follows = strays and _correlations(scores[[*sure[:20], n]])[n].mean() > 0.3
+        if is_person:
             people.append(n)
-        if is_told:
-            verdict = (
-                "was taken for an annotator, but may be none"
-                if is_kept
-                else "was not used, but may be an annotator"
-            )
-            doubts.append(f"{name!r} {verdict}. {_FIX}")
+            doubts.append(f"{name!r} was taken for an annotator, but may be none. {_FIX}")
+        elif n in plain or (fits and is_forename) or follows:
+            doubts.append(f"{name!r} was not used, but may be an annotator. {_FIX}")
     return sorted(people), next(iter(summaries), None), doubts
 
 
-def check_annotators(
-    table: Table, people: list[int], free: list[int], values: np.ndarray
-) -> list[str]:
-    """Refuse columns that cannot be annotators' scores, and tell of those that may not be."""
-    scores = pd.DataFrame(values, columns=people).dropna(how="all").iloc[:_ROWS, :_COLUMNS]
-    unsure = [n for n in people[:_COLUMNS] if not is_named(table.header[n], names.ANNOTATOR)]
-    texts = [repr(table.name(n)) for n in free if holds_sentences(table.columns[n])]
-    odd = [n for n in _unrelated(scores) if n in unsure]
-    for n in unsure:
-        own, rest = scores[n].dropna(), scores.drop(columns=n).dropna(how="all")
-        if not (shared := own.index.intersection(rest.index)).size:
+def check_annotators(table: Table, scores: pd.DataFrame, may_be_pairs: bool) -> list[str]:
+    """Refuse a column that cannot be an annotator's, and tell of those that may not be."""
+    scores = scores.dropna(how="all").iloc[:_ROWS, :_COLUMNS]
+    odd, capitals = [], sum(table.header[n].istitle() for n in scores)
+    unrelated = _unrelated(scores)
+    for n in (n for n in scores if not is_named(table.header[n], ANNOTATOR)):
+        name, rest = table.name(n), scores.drop(columns=n).dropna(how="all")
+        if (own := scores[n][rest.index].dropna()).empty:
             continue
-        low, high, cause = np.nanmin(rest), np.nanmax(rest), ""
+        low, high = np.nanmin(rest), np.nanmax(rest)
         is_far = low < high and abs(own.median() - (low + high) / 2) > 2 * (high - low)
         is_off = len(own) >= ENOUGH_ROWS and _off_scale(own, rest)
-        if is_far or (is_off and len(texts) > 1):
-            cause = "is on another scale than the other columns"
-        elif not table.header[n] and _is_consensus(
-            own[shared].to_numpy(), rest.loc[shared].to_numpy()
-        ):
-            cause = "may be the vote or the rounded mean of the other columns"
-        elif is_off and n not in odd:
-            odd.append(n)
-        if cause:
+        if is_far or (is_off and may_be_pairs):
             raise table.refusal(
-                f"{table.name(n)!r} {cause}. {_FIX} For labelled pairs, give --text-a, --text-b "
-                "and --label or --score; for one rating a row, --id, --annotator and --score."
+                f"{name!r} is on another scale than the other columns. {_FIX} For labelled pairs, "
+                "give --text-a, --text-b and --label or --score; for one rating a row, --id, "
+                "--annotator and --score."
             )
-    listed = ", ".join(repr(table.name(n)) for n in odd)
-    return (
-        [f"Taken for an annotator, but does not behave like the others: {listed}. {_FIX}"]
-        if odd
-        else []
-    )
+        if not table.header[n] and _is_consensus(own.to_numpy(), rest.loc[own.index].to_numpy()):
+            raise table.refusal(f"{name!r} may be the others' vote or rounded mean. {_FIX}")
+        is_no_name = name.islower() and capitals == scores.shape[1] - 1 > 1
+        if is_off or is_no_name or n in unrelated:
+            odd.append(f"{name!r} was taken for an annotator, but does not behave like the others.")
+    return [" ".join([*odd[:8], _FIX])] if odd else []
 
 
 def _off_scale(own: pd.Series, rest: pd.DataFrame) -> bool:
     """Mostly outside the others' range, or yes/no beside grades, or thrice as wide or narrow."""
     if own.isna().all() or rest.isna().all(axis=None):
         return False
-    (least, most), (low, high) = (
-        np.nanquantile(x, [0.05, 0.95], method="nearest") for x in (own, rest)
-    )
-    if own.median() < low - (high - low) / 2 or own.median() > high + (high - low) / 2:
-        return True
-    spans = sorted([most - least, high - low])
-    return (set(own.dropna()) == {0, 1} and high > 1) or 0 < 3 * spans[0] < spans[1]
+    low, high = np.nanquantile(rest, [0.05, 0.95], method="nearest")
+    narrow, wide = sorted([high - low, np.ptp(np.nanquantile(own, [0.05, 0.95], method="nearest"))])
+    is_outside = abs(own.median() - (low + high) / 2) > high - low
+    return is_outside or 0 < 3 * narrow < wide or (set(own.dropna()) == {0, 1} and high > 1)
 
 
 def _correlations(scores: pd.DataFrame) -> pd.DataFrame:

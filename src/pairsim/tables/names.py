@@ -5,10 +5,7 @@ import unicodedata
 
 SHEET_COLUMNS = ("id", "text_a", "text_b", "score", "comment")
 _TEXT = "(texte?|txt|sentence|sent|phrase|question|string)"
-_PERSON = (
-    "(annotator|annotateur|annotatrice|rater|judge|juge|coder|worker|evaluat(or|eur)|labell?er"
-    "|participant|respondent|person)"
-)
+_PERSON = "(annotator|annotateur|annotatrice|rater|judge|juge|coder|worker|evaluat(or|eur))"
 # For each role, patterns on `key_of` a name. A later pattern counts only if no earlier one fits.
 NAMES = {
     "text_a": [f"{_TEXT}[1a]|1string|first{_TEXT}", "[sq]1|source|original|premise"],
@@ -31,13 +28,15 @@ NAMES = {
     ],
     "vote": ["vote|majority(vote)?|(vote)?majoritaire|majorite"],
 }
-ANNOTATOR = rf"(a|r|ann|{_PERSON}|score|rating|note|label)\d+|{_PERSON}[a-r]"
+ANNOTATOR = rf"(a|r|ann|person|{_PERSON}|score|rating|note|label)\d+|{_PERSON}[a-r]"
 KNOWN = "|".join([ANNOTATOR, *(pattern for patterns in NAMES.values() for pattern in patterns)])
-WHO = rf"\w*{_PERSON}(id|name|code|num)\w*|(id)?({_PERSON}|user|subject|turker)(id|name)?"
+WHO = rf"\w*{_PERSON}(id|name|code|num)\w*|(id)?({_PERSON}|labell?er|turker)(id)?"
+RESPONDENT = "(participant|respondent|person|student)(id)?|(your)?name|nom|email(address)?"
 ITEM = r"(item|paire?|stimulus)\d+"
+QUESTION = rf"([qi]|{_TEXT})\d+|{ITEM}"
 TIME = "timestamp|horodateur|(start|completion)time"
 DECISION = "adjudicated|newscore"  # in the tables that `analyse` writes
-BOOKKEEPING = r"(batch|lot|round|fold|group|year|order|version)(no|num|number)?|time|date"
+BOOKKEEPING = r"(batch|lot|round|fold|group|year|order|version)(no|num|number)?|time(stamp)?|date"
 # These three are looked for among the words of a name.
 SUMMARY = (
     "means?|avg|average|moy|moyen(ne)?s?|mediane?|mode|votes?|majorit(y|e|aire)|consensus|gold"

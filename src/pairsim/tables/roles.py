@@ -1,6 +1,6 @@
 """Which column is what: by the user's flags, by known names, and last by what the cells hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,125 +10,123 @@ from pairsim.tables.options import FLAGGED_ROLES, Options
 from pairsim.tables.table import Table
 from pairsim.tables.values import YES_NO, holds_sentences, holds_values, leniently
 
-TEXTS = ["text_a", "text_b"]
+TEXTS = ("text_a", "text_b")
 TARGETS = ("label", "score", "mean", "vote")
-Columns = dict[str, int]  # the position of the column that has each role
 
 
 @dataclass(frozen=True)
 class Roles:
-    """`annotators` are the columns that could each be one person's scores, with these `doubts`."""
+    """`of` gives each role's column. `annotators` could each hold one person's scores."""
 
-    of: Columns
-    annotators: list[int]
-    compared: list[int]
-    doubts: tuple[str, ...] = ()
+    table: Table
+    options: Options
+    of: dict[str, int]
+    annotators: list[int] = field(default_factory=list)
+    compared: list[int] = field(default_factory=list)
+    doubts: tuple[str, ...] = ()  # about `annotators`
 
     def has(self, *roles: str) -> bool:
         return all(role in self.of for role in roles)
 
-    def free(self, table: Table) -> list[int]:
+    def cells(self, role: str) -> list[str]:
+        return self.table.columns[self.of[role]]
+
+    def free(self) -> list[int]:
         taken = {*self.of.values(), *self.annotators, *self.compared}
-        return [n for n in table.used() if n not in taken]
+        return [n for n in self.table.used() if n not in taken]
 
     def plus(self, **roles: int) -> "Roles":
         return replace(self, of=roles | self.of)
 
-
-def flag_of(role: str) -> str:
-    return "--" + role.replace("_", "-")
+    def minus(self, *roles: str) -> "Roles":
+        return replace(self, of={role: n for role, n in self.of.items() if role not in roles})
 
 
 def assign_roles(table: Table, options: Options) -> Roles:
-    roles = named_roles(table, options)
+    roles = by_name(by_flag(table, options))
     if not any(table.header):
-        roles = _sentences_by_content(table, roles)
+        roles = _sentences_by_content(roles)
     if table.format == "DEFT" and not roles.annotators:
-        return replace(
-            roles, annotators=[n for n in roles.free(table) if is_named(table.header[n], ANNOTATOR)]
-        )
+        people = [n for n in roles.free() if is_named(table.header[n], ANNOTATOR)]
+        return replace(roles, annotators=people)
     if roles.annotators or options.label or options.score:
         return roles
-    return _ratings_by_content(table, _id_by_content(table, roles), options)
+    return _ratings_by_content(_id_by_content(roles))
 
 
-def _by_flag(table: Table, options: Options) -> Roles:
-    def found(role: str, *wanted: str | int | None) -> list[int]:
-        columns = [table.find(name, flag_of(role)) for name in wanted if name is not None]
+def _flag(role: str) -> str:
+    return "--" + role.replace("_", "-")
+
+
+def by_flag(table: Table, options: Options) -> Roles:
+    def find(role: str, *wanted: str | int | None, within: Table = table) -> list[int]:
+        columns = [within.find(name, _flag(role)) for name in wanted if name is not None]
         return [n for n in columns if n is not None]
 
-    columns = {role: n for role in FLAGGED_ROLES for n in found(role, getattr(options, role))}
-    people = found("annotators", *options.annotators or ())
+    of = {role: n for role in FLAGGED_ROLES for n in find(role, getattr(options, role))}
+    people = find("annotators", *options.annotators or ())
     # Predictions may stand in the test file alone.
-    compared = [replace(table, strict=False).find(n, "--compare") for n in options.compare or ()]
-    given = [*columns.values(), *people, *(n for n in compared if n is not None)]
+    compared = find("compare", *options.compare or (), within=replace(table, strict=False))
+    given = [*of.values(), *people, *compared]
     if twice := [n for n in given if given.count(n) > 1]:
         raise table.refusal(f"{table.name(twice[0])!r} is given for two purposes.")
-    columns |= {role: n for role in ("split", "group") for n in found(role, getattr(options, role))}
-    return Roles(columns, people, [n for n in compared if n is not None])
+    of |= {role: n for role in ("split", "group") for n in find(role, getattr(options, role))}
+    return Roles(table, options, of, people, compared)
 
 
-def named_roles(table: Table, options: Options) -> Roles:
-    flagged = _by_flag(table, options)
-    columns, has_target = dict(flagged.of), flagged.has("label") or flagged.has("score")
-    free = replace(flagged, of={r: n for r, n in columns.items() if r != "group"}).free(table)
+def by_name(flagged: Roles) -> Roles:
+    table, of = flagged.table, dict(flagged.of)
+    free = flagged.minus("group").free()  # pairs may be grouped by a sentence, or by its id
+    has_target = flagged.has("label") or flagged.has("score")
     for role, patterns in NAMES.items():
-        if role in columns or (role in ("label", "score") and has_target):
-            continue
         for rank, pattern in enumerate(patterns):
+            if role in of or (role in ("label", "score") and has_target):
+                break
             found = [n for n in free if is_named(table.header[n], pattern)]
             if role in TEXTS:
                 found = [n for n in found if not (rank and holds_values(table.columns[n]))]
             elif role in TARGETS:
                 found = [n for n in found if (holds_values if rank else any)(table.columns[n])]
             if len(found) > 1 and role in FLAGGED_ROLES and role != "id":
-                raise table.refusal(
-                    f"several columns could be the {role}. Choose one with {flag_of(role)}."
-                )
+                cause = f"several columns could be the {role}."
+                raise table.refusal(f"{cause} Choose one with {_flag(role)}.")
             if found:
-                columns[role] = free.pop(free.index(found[0]))
-                break
-    if "id_b" not in columns:
-        columns.pop("id_a", None)  # alone, it is Ida
-    if "mean" in columns and {"gold", "adjudicated"} <= set(table.header):
-        columns["mean"] = table.header.index("gold")
-    return replace(flagged, of=columns)
+                of[role] = free.pop(free.index(found[0]))
+    if "id_b" not in of:
+        of.pop("id_a", None)  # alone, it is Ida
+    if "mean" in of and {"gold", "adjudicated"} <= set(table.header):
+        of["mean"] = table.header.index("gold")
+    return replace(flagged, of=of)
 
 
-def _sentences_by_content(table: Table, roles: Roles) -> Roles:
-    columns, free = table.columns, roles.free(table)
-    if len(free) == 3 and not roles.of:
-        items, people = columns[free[0]], columns[free[1]]
-        repeat = max(len(set(items)), len(set(people))) <= len(items) / 2
-        if repeat and len(set(zip(items, people, strict=True))) == len(items):
-            raise table.refusal(
-                "there is no header, and the rows look like one rating each. Say which column is "
-                "what, with --id, --annotator and --score."
-            )
+def _sentences_by_content(roles: Roles) -> Roles:
+    columns, free = roles.table.columns, roles.free()
+    if len(free) == 3 and not roles.of and roles.table.is_keyed_by(free[0], free[1]):
+        raise roles.table.refusal(
+            "there is no header, and the rows look like one rating each. Say which column is "
+            "what, with --id, --annotator and --score."
+        )
     texts = [n for n in free if not holds_values(columns[n])]
     sentences = texts if len(texts) == 2 else [n for n in texts if holds_sentences(columns[n])]
-    if len(sentences) == 2 and not set(TEXTS) & set(roles.of):
+    if len(sentences) == 2 and not any(map(roles.has, TEXTS)):
         return roles.plus(text_a=sentences[0], text_b=sentences[1])
     return roles
 
 
-def _id_by_content(table: Table, roles: Roles) -> Roles:
+def _id_by_content(roles: Roles) -> Roles:
+    table, free = roles.table, roles.free()
     first = next((n for n, cells in enumerate(table.columns) if any(cells)), 0)
-    if first in roles.free(table) and _holds_ids(table, first, roles.has("text_a")):
+    if first in free and _holds_ids(table, first, roles.has("text_a")):
         return roles.plus(id=first)
-    ids = [n for n in roles.free(table) if names_an_id(table.header[n])]
-    if len(ids) != 1 or roles.has("text_a"):
-        return roles
-    repeats = len(set(table.columns[ids[0]])) < len(table.lines)
-    is_a_person = (
-        is_named(table.header[ids[0]], FORENAME) and repeats and not roles.has("annotator")
-    )
-    return roles if is_a_person else roles.plus(id=ids[0])
+    ids = [n for n in free if names_an_id(table.header[n])]
+    if not roles.has("annotator"):  # a Line whose values repeat is somebody's name
+        ids = [n for n in ids if not (is_named(table.header[n], FORENAME) and table.repeats(n))]
+    return roles.plus(id=ids[0]) if len(ids) == 1 and not roles.has("text_a") else roles
 
 
 def _holds_ids(table: Table, column: int, has_sentences: bool) -> bool:
     cells, name = table.columns[column], table.header[column]
-    if len(set(cells)) < len(cells) or is_named(name, ANNOTATOR):
+    if table.repeats(column) or is_named(name, ANNOTATOR):
         return False
     if not holds_values(cells):
         return not (holds_sentences(cells) or (name and has_sentences))
@@ -140,12 +138,13 @@ def _holds_ids(table: Table, column: int, has_sentences: bool) -> bool:
     return not name and len(cells) > 2 and bool((steps == 1).all())
 
 
-def _ratings_by_content(table: Table, roles: Roles, options: Options) -> Roles:
-    targets = [roles.of[role] for role in TARGETS if role in roles.of]
-    people, mean, doubts = choose_annotators(table, roles.free(table), targets, options)
+def _ratings_by_content(roles: Roles) -> Roles:
+    table, options = roles.table, roles.options
+    targets = [roles.of[role] for role in TARGETS if roles.has(role)]
+    people, mean, doubts = choose_annotators(table, roles.free(), targets, options)
     if len(people) == 1 and not any(table.header):
         is_label = options.positive is not None or _holds_labels(table.columns[people[0]])
-        return roles.plus(**{"label" if is_label else "score": people[0]})
+        return roles.plus(label=people[0]) if is_label else roles.plus(score=people[0])
     roles = replace(roles, annotators=people, doubts=tuple(doubts))
     return roles if mean is None else roles.plus(mean=mean)
 

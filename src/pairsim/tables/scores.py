@@ -3,15 +3,40 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from pairsim.tables.grid import lines_in_words
 from pairsim.tables.options import Options
+from pairsim.tables.roles import Roles
 from pairsim.tables.table import Table
-from pairsim.tables.values import YES_NO, Words, leniently, rating
+from pairsim.tables.values import YES_NO, Words, leniently, rating, words_of
 
 BINARY: Words = {0: 0, 1: 1}
+
+
+@dataclass(frozen=True)
+class Values:
+    """What a table holds. `roles` are those in use; their table has the rows of `frame`."""
+
+    frame: pd.DataFrame
+    roles: Roles
+    words: Words = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    unnamed: bool = False
+
+
+def values_in(roles: Roles, columns: list[int], words: Words | None = None) -> Values:
+    """The ratings in these columns, under their positions. `words` default to the flags'."""
+    table, options = roles.table, roles.options
+    cells = [table.columns[n] for n in columns]
+    words = words_of(options, cells) if words is None else words
+    scores = scores_in(table, columns, words, options)
+    labels, told = _spellings(cells, words, options), slips(scores, table.lines)
+    return Values(pd.DataFrame(scores, columns=columns), roles, words, labels, tuple(told))
 
 
 def scores_in(table: Table, columns: list[int], words: Words, options: Options) -> np.ndarray:
@@ -52,7 +77,7 @@ def _complaint(words: Words, options: Options) -> str:
     return f"a third label. --positive {options.positive} allows one other; --order more."
 
 
-def spellings(columns: Sequence[list[str]], words: Words, options: Options) -> tuple[str, ...]:
+def _spellings(columns: Sequence[list[str]], words: Words, options: Options) -> tuple[str, ...]:
     """The user's own words for the ratings, lowest first; none for a scale of numbers."""
     if options.order:
         return tuple(map(str, options.order))

@@ -65,6 +65,14 @@ class Table:
             raise self.refusal(f"there is no column {wanted!r}.")
         return self.columns[found]
 
+    def repeats(self, column: int) -> bool:
+        return len(set(self.columns[column])) < len(self.lines)
+
+    def is_keyed_by(self, first: int, second: int) -> bool:
+        """Whether two columns both repeat, but never together, as items and annotators do."""
+        a, b = self.columns[first], self.columns[second]
+        return 2 * max(len(set(a)), len(set(b))) <= len(a) == len(set(zip(a, b, strict=True)))
+
     def only(self, rows: Sequence[int]) -> "Table":
         columns = [[cells[row] for row in rows] for cells in self.columns]
         return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
