@@ -3,7 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from pairsim.tables.names import ANNOTATOR, DECISION, FORENAME, has_word, is_named, names_no_rating
+from pairsim.tables.names import (
+    ANNOTATOR,
+    DECISION,
+    FORENAME,
+    NAMES,
+    has_word,
+    is_named,
+    names_no_rating,
+)
 from pairsim.tables.options import Options
 from pairsim.tables.records import NESTED
 from pairsim.tables.table import Table
@@ -11,6 +19,7 @@ from pairsim.tables.values import holds_values, leniently, words_of
 
 ENOUGH_ROWS = 10  # with fewer, a column can look like an id or a summary by chance
 _ROWS, _COLUMNS = 1000, 200  # as many as are looked at
+_POOLED = "|".join(NAMES["mean"] + NAMES["vote"])  # rounding can take these out of the range
 _FIX = "Name the annotators' columns with --annotators."
 
 
@@ -40,11 +49,11 @@ def choose_annotators(
             is_person = fits and n not in _unrelated(scores[[*sure, n]])
         else:
             is_person = strays and is_forename and sure != numbered
-        follows = strays and _correlations(scores[[*sure[:20], n]])[n].mean() > 0.3
+        follows = strays and _correlations(scores[[*sure[:20], n]])[n].mean() > 0.5
         if is_person:
             people.append(n)
             doubts.append(f"{name!r} was taken for an annotator, but may be none. {_FIX}")
-        elif n in plain or (fits and is_forename) or follows:
+        elif n in plain or (fits and is_forename) or (follows and not is_named(name, _POOLED)):
             doubts.append(f"{name!r} was not used, but may be an annotator. {_FIX}")
     return sorted(people), next(iter(summaries), None), doubts
 
@@ -61,7 +70,7 @@ def check_annotators(table: Table, scores: pd.DataFrame, may_be_pairs: bool) -> 
         low, high = np.nanmin(rest), np.nanmax(rest)
         is_far = low < high and abs(own.median() - (low + high) / 2) > 2 * (high - low)
         is_off = len(own) >= ENOUGH_ROWS and _off_scale(own, rest)
-        if is_far or (is_off and may_be_pairs):
+        if is_far or (is_off and may_be_pairs and set(own) == {0, 1}):
             raise table.refusal(
                 f"{name!r} is on another scale than the other columns. {_FIX} For labelled pairs, "
                 "give --text-a, --text-b and --label or --score; for one rating a row, --id, "

@@ -61,4 +61,4 @@ def find_header(path: str, rows: Rows, flagged: Collection[str]) -> int | None:
         n not in c and 2 * len(set(c)) < len(c) for n, c in zip(head[top], below, strict=True)
     ]
     over_sentences = any(map(holds_sentences, below)) and not any(" " in c for c in head[top])
-    return top if over_sentences or sum(over_words) > 1 else None
+    return top if known[top] or over_sentences or sum(over_words) > 1 else None

@@ -107,13 +107,8 @@ def _spread(rated: pd.DataFrame, items: int, names: list[str], most_dense: int) 
         return pd.DataFrame(scores, columns=names)
     from scipy.sparse import csc_matrix  # slow to import
 
-    # Which value stands for an empty cell depends on pandas' version, so it is set here.
-    table = pd.DataFrame.sparse.from_spmatrix(
-        csc_matrix((rated["score"], places), shape), columns=names
-    )
-    return pd.DataFrame(
-        {
-            name: pd.arrays.SparseArray(column.array.sp_values, column.array.sp_index, np.nan)
-            for name, column in table.items()
-        }
-    )
+    table = pd.DataFrame.sparse.from_spmatrix(csc_matrix((rated["score"], places), shape))
+    columns = {name: table[n].array for n, name in enumerate(names)}
+    for column in columns.values():
+        column.fill_value = np.nan  # before pandas 3 it is 0
+    return pd.DataFrame(columns)

@@ -11,7 +11,7 @@ from pairsim.tables.limits import check_limit
 
 NESTED = " > "  # joins the keys of an object inside another
 _BETWEEN = re.compile(r"[\s,\[\]]*")
-_KEY = re.compile(r'[\s,\[\]{}]*(?:"((?:[^"\\]|\\.)*)"\s*:[\s\[]*)?')
+_KEY = re.compile(r'(?:^\s*\{)?[\s,\[\]}]*(?:"((?:[^"\\]|\\.)*)"\s*:[\s\[]*)?')
 
 
 def json_rows(path: Path, text: str) -> Rows:

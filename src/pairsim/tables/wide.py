@@ -51,17 +51,18 @@ def from_lists(roles: Roles) -> Values:
 
 def has_a_row_per_annotator(table: Table, options: Options) -> bool:
     """By the flag or by the names: columns item1, item2, item3, or a row for each `rater`."""
-    usual = "|".join(
-        [ANNOTATOR, *names.NAMES["score"], *names.NAMES["label"], *names.NAMES["text_a"]]
-    )
     first, *others = table.used()
+    usual = "|".join([ANNOTATOR, *names.NAMES["score"], *names.NAMES["label"]])
     is_flagged = options.annotators or options.id or options.label or options.score
-    if is_flagged or any(is_named(table.header[n], usual) for n in others):
+    if options.row_per_annotator or is_flagged or any(is_named(n, usual) for n in table.header):
         return options.row_per_annotator
     numeric = [table.header[n] for n in others if holds_values(table.columns[n])]
+    is_form = sum(name.count(" ") > 3 for name in numeric) > 1
+    is_plain = sum(is_named(name, names.KNOWN) for name in table.header) > 1
+    if is_form and not is_plain and (options.header is None or len(numeric) > len(table.lines)):
+        raise DataError(f"{table.place}: sentences name the columns, as on a form. {_SIDEWAYS}")
     is_a_rater = is_named(table.header[first], WHO) and not table.repeats(first)
-    are_items = sum(is_named(name, names.ITEM) for name in numeric) > 2
-    return options.row_per_annotator or are_items or (is_a_rater and len(numeric) > 2)
+    return sum(is_a_rater or is_named(name, names.ITEM) for name in numeric) > 2
 
 
 def from_rows(table: Table, options: Options) -> Values:
@@ -112,9 +113,6 @@ def _check_rows(roles: Roles) -> list[str]:
                 f"{table.name(n)!r} seems to say who rated. {_LONG} If each annotator has a "
                 "column, name those with --annotators."
             )
-    is_form = sum(name.count(" ") > 3 for name in people) > 1
-    if is_form and (roles.options.header is None or len(people) > rows):
-        raise DataError(f"{table.place}: sentences name the columns, as on a form. {_SIDEWAYS}")
     if roles.has("id") and any(
         table.is_keyed_by(roles.of["id"], n) for n in roles.free() + roles.annotators
     ):
@@ -122,6 +120,6 @@ def _check_rows(roles: Roles) -> list[str]:
     first = table.used()[0]
     rows_are_people = is_named(table.header[first], f"{WHO}|{names.RESPONDENT}|{names.TIME}")
     are_questions = all(is_named(name, names.QUESTION) for name in people)
-    if is_form or rows_are_people or are_questions or len(people) >= max(6, 2 * rows):
+    if rows_are_people or are_questions or len(people) >= max(6, 2 * rows):
         return [f"Read as {rows:,} items and {len(people):,} annotators. {_SIDEWAYS}"]
     return []
