@@ -120,7 +120,7 @@ def by_cross_validation(path: Path, pairs: pd.DataFrame, target: str) -> Trial:
                 f"other pairs do not differ in their {target}. Give --group another column."
             )
     else:
-        kept, groups = "the pairs that share a sentence", sentence_groups(pairs)
+        kept, groups = "pairs that share a sentence", sentence_groups(pairs)
         large = np.bincount(groups)[groups] > _LARGEST_GROUP * len(pairs)
         folds = _folds(pairs, target, np.where(large, -1 - copies, groups))
         if folds is None:
@@ -135,7 +135,7 @@ def by_cross_validation(path: Path, pairs: pd.DataFrame, target: str) -> Trial:
                 "flatter it. --group COLUMN names other groups."
             )
     method = f"All {len(pairs):,} pairs are cross-validated, in {len(folds)} folds."
-    method += f" One fold holds all {kept}."
+    method += f" No fold separates {kept}."
     if "split" in pairs:
         method += " The file has a split column: to train and test by it, give --split COLUMN."
     return Trial(pairs, pairs, target, folds, method, warnings)

@@ -21,6 +21,7 @@ _PAGE = """<!DOCTYPE html>
 body {{ font: 16px/1.55 system-ui, sans-serif; color: #222; background: #fff; max-width: 56rem;
   margin: 2rem auto; padding: 0 1rem }}
 h2 {{ margin-top: 2.2rem; border-bottom: 1px solid #ddd }}
+code {{ overflow-wrap: anywhere }}
 img {{ max-width: 100%; height: auto }}
 blockquote {{ margin: 1rem 0; padding: 1px 1rem; border-left: 4px solid #E69F00;
   background: #FDF5E4 }}
