@@ -171,10 +171,8 @@ class PairFeatures(TransformerMixin, BaseEstimator):
                     yield f"overlap:{unit}_length", np.log1p(sizes)
                     yield f"overlap:{unit}_unshared", np.sqrt(sizes - shared)
                 if (unit, n) in _WEIGHTED:
-                    counts, idf = (
-                        reading.counts(unit, n),
-                        self._idf(unit, n, reading.names(unit, n)),
-                    )
+                    counts = reading.counts(unit, n)
+                    idf = self._idf(unit, n, reading.names(unit, n))
                     sides = counts.a.sign(), counts.b.sign()
                     common = counts.shared @ idf
                     own = np.array([(side - counts.shared) @ idf for side in sides])
