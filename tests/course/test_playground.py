@@ -83,6 +83,7 @@ def test_the_notebook_runs_and_its_static_example_is_current(tmp_path):
     )
     assert len(committed) == 1 and "jupyter.widget" not in source.read_text("utf-8")
     assert "application/vnd.jupyter.widget-view+json" in fresh[1]
+    assert re.search(r"^Decision value\t[-+]\d", committed[0]["text/plain"], re.M)
     texts = [read(outputs[0]["text/html"])[0].get_text(" ") for outputs in (committed, fresh)]
     number = r"[-+]?\d+(?:\.\d+)?"
     assert re.sub(number, "", texts[0]) == re.sub(number, "", texts[1])

@@ -1,11 +1,13 @@
 """What both papers' methods see in one English pair, as a page and as a form around it."""
 
+import re
 from functools import cache
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
+from IPython.display import display
 
 from pairsim.corpora.named import TITLES, load_corpus
 from pairsim.paraphrase.svm import DissimilaritySVC
@@ -54,6 +56,13 @@ class Playground:
             + _table("Feature group", groups)
             + "</div>"
         )
+
+    def show(self, a: str, b: str) -> None:
+        """Display `explain`'s page, and the same as plain text."""
+        page = self.explain(a, b)
+        lines = re.sub("</(p|tr)>", "\n", re.sub("</t[dh]><t[dh]", "\t<", page))
+        text = unescape(re.sub("<.*?>", "", lines))
+        display({"text/html": page, "text/plain": text}, raw=True)
 
     def form(self, a: str, b: str) -> widgets.VBox:
         """Two text boxes and the switches, above a page that follows them."""
