@@ -7,6 +7,7 @@ go to DIR/candidates.csv, and the sheets to DIR/sheets/. A sheet is never overwr
 import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
+from warnings import catch_warnings, simplefilter
 
 from pairsim.errors import DataError, RunError
 from pairsim.files import output_folder
@@ -95,19 +96,20 @@ def _sentences(path: Path, encoding: str | None) -> list[str]:
 
 
 def _examples(path: Path, encoding: str | None) -> "pd.DataFrame":
-    from pairsim.corpora.readers import read
-    from pairsim.tables.options import Options
+    from pairsim.corpora.readers import read_pairs
     from pairsim.text.sentences import one_line
 
-    reading = read(path, Options(encoding=encoding), "any pairs")
-    pairs, warnings = reading.data, list(reading.warnings)
+    with catch_warnings(record=True) as caught:
+        simplefilter("always", UserWarning)
+        pairs = read_pairs(path, encoding=encoding)
+    for warning in caught:
+        print(f"Warning: {warning.message}")
+    n_read = len(pairs)
     if "label" in pairs:
         pairs = pairs[pairs["label"] == 1]
     elif "score" in pairs:
-        warnings.append("Its scores are not used: every pair is taken to be parallel.")
+        print(f"Warning: {path}: its scores are not used; every pair is taken to be parallel.")
     if pairs.empty:
         raise DataError(f"{path}: no pair is labelled as parallel.")
-    print(f"{path}: {len(pairs):,} of its {len(reading.data):,} pairs are examples.")
-    for warning in warnings:
-        print(f"Warning: {path}: {warning}")
+    print(f"{path}: {len(pairs):,} of its {n_read:,} pairs are examples.")
     return pairs[["text_a", "text_b"]].map(one_line)

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from unicodedata import east_asian_width
 
 import pandas as pd
 from openpyxl import Workbook
@@ -52,12 +53,14 @@ def _workbook(batch: pd.DataFrame) -> bytes:
     pairs, instructions = book.active, book.create_sheet("Instructions")
     pairs.title, pairs.freeze_panes = "Pairs", "A2"
     pairs.append(SHEET_COLUMNS)
-    for row in batch[["id", "text_a", "text_b"]].map(one_line).to_numpy().tolist():
+    rows = batch[["id", "text_a", "text_b"]].map(one_line).to_numpy().tolist()
+    for number, row in enumerate(rows, 2):
         pairs.append(row)
+        pairs.row_dimensions[number].height = max(map(_height, row))
     wrapped = Alignment(wrap_text=True, vertical="top")
     for column, width in zip(pairs.columns, _WIDTHS, strict=True):
         pairs.column_dimensions[column[0].column_letter].width = width
-        column[0].font = Font(bold=True)
+        column[0].font = Font("Calibri", 11, bold=True)
         for cell in column:
             cell.alignment = wrapped
             if cell.value is not None:
@@ -76,3 +79,9 @@ def _workbook(batch: pd.DataFrame) -> bytes:
         instructions.append([line])
     book.save(content := io.BytesIO())
     return content.getvalue()
+
+
+def _height(text: str) -> int:
+    """In points, for a column of sentences: not every program fits a row to its wrapped text."""
+    width = sum(2 if east_asian_width(letter) == "W" else 1 for letter in text)
+    return min(15 * (width // 50 + 1) + 6, 409)  # the most that Excel allows
