@@ -19,3 +19,60 @@ from pairsim.files import RESULTS
 def test_the_replication_meets_its_targets(table, rows, column, low, high):
     values = pd.read_csv(RESULTS / f"{table}.csv").query(rows)[column]
     assert len(values) and values.between(low, high).all()
+
+
+def result(table):
+    return pd.read_csv(RESULTS / f"{table}.csv")
+
+
+# Test accuracies with the default settings, measured before notebook 11 was written.
+REFERENCE = pd.DataFrame(
+    [
+        [53.5, 73.0, 67.1, 70.5, 66.6, 76.3],
+        [69.7, 81.3, 68.8, 80.6, 78.8, 88.0],
+        [55.8, 55.8, 55.3, 55.3, 63.6, 84.4],
+    ],
+    ["paraphrase-sr", "turku", "paws"],
+    [
+        "Majority",
+        *(f"{model}, untuned" for model in ("Lex", "Diss", "DissLex", "DissLex on bigrams")),
+        "Combined",
+    ],
+)
+
+
+def test_other_corpora_give_the_reference_accuracies():
+    scores = pd.concat([result("11_leads"), result("11_untuned")])
+    ours = scores.pivot(index="corpus", columns="system", values="score")
+    found = ours.loc[REFERENCE.index, REFERENCE.columns].to_numpy()
+    assert found == pytest.approx(REFERENCE.to_numpy(), abs=0.3)
+
+
+def test_notebooks_agree_where_they_measure_the_same_thing():
+    leads = result("11_leads").set_index(["corpus", "system"]).score
+    scores = result("08_scores").set_index(["model", "split", "metric"]).value
+    assert leads["msrp", "Combined"] == pytest.approx(scores["Combined", "test", "accuracy"])
+    shared = result("03_shared_kernel").set_index("ngram").loc[1]
+    left_out = result("07_without_shared").gain.item()
+    assert left_out == pytest.approx(shared["Diss"] - shared["Shared + Diss"], abs=1e-4)
+
+
+def test_the_first_claim_is_judged_on_every_unigram_row():
+    rows = result("07_unigram_rows")
+    assert len(rows) == 6 and (rows.gain > 0).all()
+    assert (result("07_verdicts").verdict[0] == "holds") == (rows.p < 0.05).all()
+
+
+def test_the_french_papers_numbers_imply_the_reference_figures():
+    checks = result("07_consistency")
+    assert checks.implied.tolist() == pytest.approx([0.156, 0.752, 0.77, 0.876, 0.784], abs=0.002)
+    assert checks.consistent.all()
+
+
+def test_what_notebook_09_says_of_notebooks_10_and_11_is_true():
+    by_rarity = result("10_imbalance").f1
+    assert by_rarity.iloc[0] > 0.95 and by_rarity.iloc[-1] < 0.6
+    assert result("10_methods").f1.iloc[-1] > 0.88
+    assert result("11_leads").query("system.str.startswith('Diss')").gain.max() < 1
+    accepting = result("11_behaviour").query("`true paraphrase` > 4")
+    assert len(accepting) and (accepting[["negation", "antonym"]] <= 4).all(axis=None)

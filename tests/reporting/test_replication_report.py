@@ -1,0 +1,33 @@
+"""Notebook 09, on output folders that hold something other than a default run."""
+
+import json
+import shutil
+
+import pandas as pd
+
+from pairsim.files import NOTEBOOKS, RESULTS
+from pairsim.running.execute import execute
+
+
+def report_on(out):
+    target = out / "09.ipynb"
+    execute(NOTEBOOKS / "09_replication_report.ipynb", target, {"out_dir": str(out)})
+    cells = json.loads(target.read_text(encoding="utf-8"))["cells"]
+    outputs = [output["data"] for cell in cells for output in cell.get("outputs", [])]
+    return "\n".join("".join(data["text/plain"]) for data in outputs)
+
+
+def test_nothing_is_reproduced_beside_a_run_with_changed_settings(tmp_path):
+    (tmp_path / "results").mkdir()
+    record = {"corpora": {"msrp": {}}, "changed": {"C": 1}}
+    (tmp_path / "results" / "04_provenance.json").write_text(json.dumps(record), encoding="utf-8")
+    text = report_on(tmp_path)
+    assert pd.read_csv(tmp_path / "results" / "replication.csv").reproduced.isna().all()
+    assert "No published number was checked" in text and "within their margin" not in text
+
+
+def test_a_folder_without_the_consistency_checks_is_read_and_counts_each_figure_once(tmp_path):
+    shutil.copytree(RESULTS, tmp_path / "results", ignore=lambda *_: ["07_consistency.csv"])
+    text = report_on(tmp_path)
+    assert "of its 174 figures are within their margin" in text  # 168 scores and 6 counts
+    assert "run it again" in text
