@@ -146,6 +146,7 @@ def test_quotes_in_tsv_can_be_plain_text(read, sentences):
         ('{"text_a": "a", "text_a": "c", "text_b": "b"}', "line 1.*twice"),
         ('{"text_a": "\\ud800", "text_b": "b"}', "line 1: JSON Lines"),
         (b"PK\x03\x04 cut short", "not a readable xlsx"),
+        (b"PK\x03\x04 mimetypeapplication/vnd.oasis.opendocument.spreadsheet", "OpenDocument"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx"),
     ],
 )

@@ -127,6 +127,12 @@ def test_sentences_that_disagree(save):
         read(save("bo.csv", rows(ids=(2, 1, 3))))
 
 
+def test_a_sheet_may_lack_sentences(save):
+    reading = read(save("a.csv", rows(pairs=[(a, "") for a, _ in PAIRS])))
+    assert reading.data.pairs["text_b"].tolist() == [b for _, b in PAIRS]
+    assert not reading.warnings
+
+
 def test_a_lab_is_told_of_no_flag(save):
     folder = save("bo.csv", rows(), tail="4,too,many,1,cells")
     (folder / "cy.csv").write_bytes("id,score,é\n".encode() + b"1,2,\xe9\n")

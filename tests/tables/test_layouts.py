@@ -122,7 +122,8 @@ def test_a_long_file_that_numbers_its_rows(read, item):
 
 def test_a_long_file_with_other_names_is_refused_or_told(read):
     table = LONG.set_axis(["ref_id", "worker_id_anon", "human"], axis=1).assign(loss=range(36))
-    for content in (table, LONG.rename(columns={"item": "what"}).rename_axis("id")):
+    criteria = LONG.rename(columns={"score": "score1"}).assign(score2=LONG["score"])
+    for content in (table, criteria, LONG.rename(columns={"item": "what"}).rename_axis("id")):
         with pytest.raises(DataError, match="--id"):
             read(content)
     assert_right(read(table, id="ref_id", annotator="worker_id_anon", score="human"))

@@ -64,7 +64,7 @@ def check_annotators(table: Table, scores: pd.DataFrame, may_be_pairs: bool) -> 
     odd, capitals = [], sum(table.header[n].istitle() for n in scores)
     unrelated = _unrelated(scores)
     for n in (n for n in scores if not is_named(table.header[n], ANNOTATOR)):
-        name, rest = table.name(n), scores.drop(columns=n).dropna(how="all")
+        name, rest = table.name(n), scores[scores.columns.drop(n)[:30]].dropna(how="all")
         if (own := scores[n][rest.index].dropna()).empty:
             continue
         low, high = np.nanmin(rest), np.nanmax(rest)

@@ -29,6 +29,8 @@ class Grid:
 def read_grids(path: Path, options: Options, strict: bool = True) -> list[Grid]:
     """Several only for a workbook with several tables, of which --sheet chose none."""
     content, wanted = read_bytes(path), options.sheet
+    if b"vnd.oasis.opendocument" in content[:100]:
+        raise DataError(f"{path}: this is an OpenDocument file. Save it as xlsx or CSV.")
     if not content.startswith(b"PK\x03\x04"):
         if wanted is not None and strict:
             raise DataError(f"{path}: --sheet is for xlsx workbooks, and this is not one.")

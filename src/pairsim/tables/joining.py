@@ -22,8 +22,9 @@ _ITEM = ["id", *TEXTS]
 
 def join(path: Path, sheets: list[Sheet], options: Options, scale: Scale | None) -> Values:
     words = words_of(options, [sheet.table.columns[3] for sheet in sheets])
-    for sheet in sheets if scale else ():
-        _check_scale(sheet.table, scale)
+    if scale:
+        for sheet in sheets:
+            _check_scale(sheet.table, scale)
     scores = [scores_in(sheet.table, [3], words, options) for sheet in sheets]
     frames = _by_id(sheets)
     rows = pd.concat(frames)
@@ -76,6 +77,10 @@ def _commonest(cells: pd.Series) -> str:
     return max(filter(None, cells), key=list(cells).count, default="")
 
 
+def _is_edit(text: str, original: str) -> bool:
+    return SequenceMatcher(None, text, original, autojunk=False).ratio() > 0.8
+
+
 def _disagreements(table: Table, own: pd.DataFrame, items: pd.DataFrame) -> list[str]:
     """How a sheet's ids and sentences differ from the others'."""
     told, usual = [], items.loc[own.index]
@@ -83,20 +88,17 @@ def _disagreements(table: Table, own: pd.DataFrame, items: pd.DataFrame) -> list
         told.append(f"No other sheet has the id on {lines_in_words(alone)}.")
     if absent := items.drop(own.index).query("sheets > 1")["id"].tolist():
         told.append(f"It lacks {len(absent):,} of the other sheets' ids, such as {absent[0]!r}.")
-    here, there = (frame["text_a"] + frame["text_b"] for frame in (own, usual))
-    changed = np.flatnonzero((here != there) & (here != ""))
-    others = [
-        n
-        for n in changed
-        if SequenceMatcher(None, here.iloc[n], there.iloc[n], False).ratio() < 0.8
-    ]
+    here = own[[*TEXTS]].replace("", None).fillna(usual).sum(axis=1).tolist()
+    there = usual[[*TEXTS]].sum(axis=1).tolist()
+    changed = [row for row in range(len(here)) if here[row] != there[row]]
+    others = [n for n in changed if here[n] in there or not _is_edit(here[n], there[n])]
     if len(others) > 1:
         raise table.error(
             others[0],
             f"{len(others):,} ids have other sentences than in the other sheets. Was one column "
             "sorted alone, or is this another batch? Mend the sheet, or take it out.",
         )
-    if changed.size:
+    if changed:
         lines = lines_in_words([table.lines[row] for row in changed])
         told.append(f"The sentences differ from the other sheets' on {lines}.")
     return told

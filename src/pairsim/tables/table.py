@@ -158,9 +158,10 @@ def _filled(table: Table, rows: list[list[str]], options: Options) -> Table:
         if len(cells) < needed or (any(cells[width:]) and not is_ragged):
             raise table.error(
                 row,
-                f"{len(cells)} cells where {needed} are expected (read as {table.description}). "
-                "Complete a short row, and quote cells that hold a separator. Or give the line of "
-                "the column names with --header (0 for none), and --text-a and --text-b.",
+                f"{len(cells)} {'cells' if len(cells) > 1 else 'cell'} where {needed} are expected "
+                f"(read as {table.description}). Complete a short row, and quote cells that hold a "
+                "separator. Or give the line of the column names with --header (0 for none), and "
+                "the columns with --text-a, --text-b and --label or --score.",
             )
     spare = [line for line, cells in zip(table.lines, rows, strict=True) if any(cells[width:])]
     told = [f"Left out the spare cells after column {width} on {lines_in_words(spare)}."]

@@ -80,10 +80,11 @@ def from_rows(table: Table, options: Options) -> Values:
     given = roles.cells("annotator") if roles.has("annotator") else [""] * len(table.lines)
     people = [name or f"line {line}" for name, line in zip(given, table.lines, strict=True)]
     unused = [table.name(n) for n in roles.free() if n not in items]
+    shown = ", ".join(people[:8] + ["..."] if len(people) > 8 else people)
     turned = replace(
         table,
-        description=f"{table.description}, a row for each annotator",
-        header=["id"],
+        description=f"{table.description}, a row for each annotator ({shown})",
+        header=["the names of the columns"],
         columns=[[table.name(n) for n in items]],
         lines=table.lines[:1] * len(items),
         notes=(*table.notes, f"Columns not used: {', '.join(unused) or 'none'}."),
@@ -104,7 +105,9 @@ def _check_rows(roles: Roles) -> list[str]:
     """Refuse, or tell of, a table whose rows do not look like items."""
     table, rows = roles.table, len(roles.table.lines)
     people = [table.header[n] for n in roles.annotators]
-    if all(is_named(name, ANNOTATOR) for name in people):
+    ids_repeat = roles.has("id") and table.repeats(roles.of["id"])
+    may_be_long = roles.has("annotator") and (ids_repeat or roles.options.annotator)
+    if all(is_named(name, ANNOTATOR) for name in people) and not may_be_long:
         return []
     for n in table.used():
         says_who = n == roles.of.get("annotator") or is_named(table.header[n], WHO)
@@ -113,7 +116,7 @@ def _check_rows(roles: Roles) -> list[str]:
                 f"{table.name(n)!r} seems to say who rated. {_LONG} If each annotator has a "
                 "column, name those with --annotators."
             )
-    if roles.has("id") and any(
+    if ids_repeat and any(
         table.is_keyed_by(roles.of["id"], n) for n in roles.free() + roles.annotators
     ):
         return [f"The ids repeat, yet each row was taken for an item. {_LONG}"]
