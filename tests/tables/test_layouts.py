@@ -75,6 +75,12 @@ def test_a_column_unlike_the_annotators_is_told(read, save, extra):
     assert_array_equal(read_ratings(path, annotators=list(NAMED)).scores, SCORES)
 
 
+@pytest.mark.parametrize("extra", [1, [7, 12, 9, 14, 8, 11, 6, 13, 10, 9, 12, 7]])
+def test_only_the_odd_column_is_named(read, extra):
+    (warning,) = read(NAMED.assign(Weight=extra)).warnings
+    assert re.findall("'(\\w+)' was", warning) == ["Weight"]
+
+
 def test_a_named_annotator_among_numbered_ones_is_kept(read):
     assert_right(read(NUMBERED.rename(columns={"A3": "expert"})), "'expert' was taken")
 
@@ -161,6 +167,7 @@ def test_two_kinds_of_label_are_no_annotators(read):
     table = PAIRS.set_axis(["One wording", "Another"], axis=1)
     with pytest.raises(DataError, match="--text-a, --text-b and --label"):
         read(table.assign(Degree=[1, 3, 0, 2] * 3, Binary=[0, 1] * 6))
+    assert "--text-a" in read(table.assign(human=SCORES[:, 0], model=SCORES[:, 1])).warnings[0]
 
 
 @pytest.mark.parametrize("spell", [list, lambda s: " ".join(map(str, s)), lambda s: str(s)[1:-1]])
@@ -193,6 +200,17 @@ def test_ratings_in_words(read, layout):
 def test_a_word_that_the_order_lacks(read):
     with pytest.raises(DataError, match="line 3: 'B' holds 'godo'"):
         read("id,A,B\nx,bad,bad\ny,good,godo\nz,good,good\n", order=["bad", "good"])
+
+
+def test_an_order_needs_each_word_once(read):
+    for order in (["bad,good"], ["bad", "good", "Bad"]):
+        with pytest.raises(DataError, match="each word once"):
+            read("id,A1,A2\nx,bad,good\n", order=order)
+
+
+def test_an_annotator_who_always_says_yes(read):
+    scores = read("id,A,B\nx,same,other\ny,same,other\n", positive="same").data.scores
+    assert scores.to_dict("list") == {"A": [1, 1], "B": [0, 0]}
 
 
 def test_the_users_own_labels_and_predictions(read):

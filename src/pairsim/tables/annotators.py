@@ -64,12 +64,17 @@ def check_annotators(table: Table, scores: pd.DataFrame, may_be_pairs: bool) -> 
     odd, capitals = [], sum(table.header[n].istitle() for n in scores)
     unrelated = _unrelated(scores)
     for n in (n for n in scores if not is_named(table.header[n], ANNOTATOR)):
-        name, rest = table.name(n), scores[scores.columns.drop(n)[:30]].dropna(how="all")
+        name, rest = (
+            table.name(n),
+            scores[scores.columns.drop(n)[:30]].dropna(how="all"),
+        )
         if (own := scores[n][rest.index].dropna()).empty:
             continue
         low, high = np.nanmin(rest), np.nanmax(rest)
         is_far = low < high and abs(own.median() - (low + high) / 2) > 2 * (high - low)
+        typical = rest.mean().sort_values().index[1:-1]  # one odd column must not make others odd
         is_off = len(own) >= ENOUGH_ROWS and _off_scale(own, rest)
+        is_off = is_off and (typical.empty or _off_scale(own, rest[typical]))
         if is_far or (is_off and may_be_pairs and set(own) == {0, 1}):
             raise table.refusal(
                 f"{name!r} is on another scale than the other columns. {_FIX} For labelled pairs, "
@@ -79,7 +84,8 @@ def check_annotators(table: Table, scores: pd.DataFrame, may_be_pairs: bool) -> 
         if not table.header[n] and _is_consensus(own.to_numpy(), rest.loc[own.index].to_numpy()):
             raise table.refusal(f"{name!r} may be the others' vote or rounded mean. {_FIX}")
         is_no_name = name.islower() and capitals == scores.shape[1] - 1 > 1
-        if is_off or is_no_name or n in unrelated:
+        is_constant = len(own) >= ENOUGH_ROWS and own.nunique() == 1 and low < high
+        if is_off or is_no_name or is_constant or n in unrelated:
             odd.append(f"{name!r} was taken for an annotator, but does not behave like the others.")
     return [" ".join([*odd[:8], _FIX])] if odd else []
 

@@ -31,6 +31,7 @@ NAMES = {
 ANNOTATOR = rf"(a|r|ann|person|{_PERSON}|score|rating|note|label)\d+|{_PERSON}[a-r]"
 KNOWN = "|".join([ANNOTATOR, *(pattern for patterns in NAMES.values() for pattern in patterns)])
 WHO = rf"\w*{_PERSON}(id|name|code|num)\w*|(id)?({_PERSON}|labell?er|turker)(id)?"
+RATER = rf"(r|{_PERSON})\d+"
 RESPONDENT = "(participant|respondent|person|student)(id)?|(your)?name|nom|email(address)?"
 ITEM = r"(item|paire?|stimulus)\d+"
 QUESTION = rf"([qi]|{_TEXT})\d+|{ITEM}"

@@ -94,7 +94,8 @@ def slips(scores: np.ndarray, lines: Sequence[int], among: np.ndarray | None = N
     given = given[np.isfinite(given)]
     odd = [*_beyond_a_gap(given), *-_beyond_a_gap(-given)]
     distinct = np.unique(given)
-    if len(distinct) > 3 and distinct[0] <= -1 and distinct[1] >= 0:
+    is_lone = len(distinct) > 2 and distinct[0] <= -1 and distinct[1] >= 0
+    if is_lone and (len(distinct) > 3 or (given < 0).mean() < 0.1):  # -1, 0, 1 is a scale
         odd.append(distinct[0])
     is_odd = np.isin(scores, odd)
     if not is_odd.any():

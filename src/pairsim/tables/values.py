@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from pairsim.errors import DataError
 from pairsim.tables.options import Options
 
 Words = dict[float | str, float]  # the number that each rating stands for, by its `word_key`
@@ -49,15 +50,19 @@ def word_key(cell: str) -> float | str:
 def words_of(options: Options, columns: Iterable[Sequence[str]]) -> Words:
     """The ratings that --order or --positive allow. No is the commonest word beside yes."""
     if options.order:
-        return {word_key(str(word)): rank for rank, word in enumerate(options.order, 1)}
+        words: Words = {word_key(str(word)): rank for rank, word in enumerate(options.order, 1)}
+        if len(words) < max(2, len(options.order)):
+            raise DataError("--order takes each word once, lowest first, as in: low middle high.")
+        return words
     if options.positive is None:
         return {}
     yes = word_key(str(options.positive))
     counts = [
         Counter(word_key(c) for c in cells if c.casefold() not in MISSING) for cells in columns
     ]
-    beside = sum([count for count in counts if yes in count] or counts, Counter[float | str]())
-    return {next((key for key, _ in beside.most_common() if key != yes), yes): 0, yes: 1}
+    beside = [count for count in counts if yes in count and len(count) > 1] or counts
+    commonest = sum(beside, Counter[float | str]()).most_common()
+    return {next((key for key, _ in commonest if key != yes), yes): 0, yes: 1}
 
 
 def rating(cell: str, words: Words) -> float | None:

@@ -31,6 +31,11 @@ def from_columns(roles: Roles) -> Values:
     if is_guess:
         may_be_pairs = sum(holds_sentences(table.columns[n]) for n in roles.free()) > 1
         told += check_annotators(table, values.frame, may_be_pairs)
+        if may_be_pairs and not roles.has("text_a"):
+            told.append(
+                "The sentences were not used, and the numbers were taken for annotators' scores. "
+                "Give --text-a and --text-b and, for a single label or score, --label or --score."
+            )
     people = [table.name(n) for n in roles.annotators] if any(table.header) else None
     return replace(_named(values, people), warnings=(*told, *values.warnings))
 
@@ -123,6 +128,7 @@ def _check_rows(roles: Roles) -> list[str]:
     first = table.used()[0]
     rows_are_people = is_named(table.header[first], f"{WHO}|{names.RESPONDENT}|{names.TIME}")
     are_questions = all(is_named(name, names.QUESTION) for name in people)
+    rows_are_people |= all(is_named(cell, names.RATER) for cell in table.columns[first][:20])
     if rows_are_people or are_questions or len(people) >= max(6, 2 * rows):
         return [f"Read as {rows:,} items and {len(people):,} annotators. {_SIDEWAYS}"]
     return []
