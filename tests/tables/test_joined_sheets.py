@@ -48,6 +48,7 @@ def test_sheets_saved_by_libreoffice():
         "Il pleut, dit-elle.": [5, 4.5],
         "Le train part.": [0, -1],
     }
+    assert reading.facts[0][1].endswith("(xlsx; semicolon-separated text, UTF-8)")
     assert ("Sheet annotator_2.csv", "3 scores") in reading.facts
     assert reading.warnings == tuple(
         f"{path.name}: Left out line 7: a note, not an item." for path in reading.paths

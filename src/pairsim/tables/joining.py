@@ -40,7 +40,8 @@ def join(path: Path, sheets: list[Sheet], options: Options, scale: Scale | None)
     columns = [items[name] for name in _ITEM]
     columns += [frame["score"].reindex(items.index, fill_value="") for frame in frames]
     lines = rows["line"][~rows.index.duplicated()].tolist()
-    description = f"{len(sheets)} sheets, joined by id"
+    forms = dict.fromkeys(re.sub(", (sheet|header) .*", "", s.table.description) for s in sheets)
+    description = f"{len(sheets)} sheets, joined by id ({'; '.join(forms)})"
     table = Table(str(path), "sheets", description, _ITEM + names, [*map(list, columns)], lines)
     of = {role: n for n, role in enumerate(_ITEM) if any(table.columns[n])}
     people = [*range(len(_ITEM), len(columns))]
