@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 import pandas as pd
-from IPython.display import display
+from IPython.display import DisplayHandle, display
 
 
 def say(text: str) -> None:
@@ -14,9 +14,8 @@ def say(text: str) -> None:
 
 def say_later() -> Callable[[str], None]:
     """Keep a place for the answer, and return the function with which a later cell fills it."""
-    place = display(
-        _prose("*The answer appears here once every cell has run.*"), raw=True, display_id=True
-    )
+    place = DisplayHandle()
+    place.display(_prose("*The answer appears here once every cell has run.*"), raw=True)
     return lambda text: place.update(_prose(text), raw=True)
 
 
