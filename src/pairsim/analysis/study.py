@@ -11,7 +11,7 @@ import pandas as pd
 from pairsim.analysis.adjudication import read_decisions
 from pairsim.analysis.trial import FOLDS, Trial, by_cross_validation, cores_for, on_test_pairs
 from pairsim.combined.encoders import check_encoder
-from pairsim.corpora.readers import Ratings, Reading, read
+from pairsim.corpora.readers import Kind, Ratings, Reading, read
 from pairsim.errors import DataError
 from pairsim.files import output_folder
 from pairsim.folders import SharedFolder
@@ -46,7 +46,7 @@ class Study:
 
     def __init__(
         self,
-        kind: str | None,
+        kind: Kind | None,
         file: str | Path,
         test: str | None = None,
         predict: str | None = None,
@@ -102,7 +102,7 @@ class Study:
         ratings = _as_ratings(reading)
         return replace(ratings, scores=dense(ratings.scores))
 
-    def _read_second(self, path: str, kind: str | None, **changes: Any) -> Reading:
+    def _read_second(self, path: str, kind: Kind | None, **changes: Any) -> Reading:
         """Read a further file with the first one's options or, failing that, by its own headers."""
         errors, options = [], replace(self.options, split=None, group=None, **changes)
         for chosen in (options, replace(options, **_NO_LAYOUT)):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pairsim.corpora.catalogue import CORPORA
-from pairsim.corpora.readers import Ratings, read
+from pairsim.corpora.readers import Ratings, read, without_flags
 from pairsim.errors import DataError
 from pairsim.pairs import pair_numbers
 from pairsim.splits import train_and_test
@@ -15,7 +15,7 @@ from pairsim.splits import train_and_test
 _FEWEST = 5  # distinct pairs with each label
 _FORM = (
     "`pairsim run` takes no reading flags: give it columns named text_a, text_b, label (1 or 0) "
-    "and, if you have one, split."
+    "and, if you have one, split. For graded scores, see `pairsim analyse`."
 )
 
 
@@ -28,9 +28,11 @@ def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
     if not path.is_file():
         raise DataError(f"{path} is neither a file nor one of the corpora: {', '.join(CORPORA)}.")
     try:
-        reading = read(path, kind="any pairs")
+        reading = read(path, kind="labels")
     except DataError as error:
-        raise DataError(f"{error} {_FORM}" if " --" in str(error) else error) from error
+        if " --" not in str(error):
+            raise
+        raise DataError(f"{without_flags(str(error))} {_FORM}") from error
     pairs, notes = prepared(reading.data, str(path), seed, folds)
     facts = [f"{label}: {value}" for label, value in reading.facts]
     return Labelled(pairs, [*facts, *reading.warnings, *notes])
@@ -39,8 +41,7 @@ def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
 def prepared(pairs: pd.DataFrame | Ratings, name: str, seed: int, folds: int) -> Labelled:
     """The pairs under their own split or, without one, under a seeded one."""
     if isinstance(pairs, Ratings) or "label" not in pairs:
-        advice = "" if name in CORPORA else f" {_FORM} For graded scores, see `pairsim analyse`."
-        raise DataError(f"{name} has no yes-or-no labels, which this experiment needs.{advice}")
+        raise DataError(f"{name} has no yes-or-no labels, which this experiment needs.")
     numbers = pd.Series(pair_numbers(pairs), pairs.index)
     labels = pairs["label"].groupby(numbers).first()
     if (rarer := min(labels.eq(0).sum(), labels.eq(1).sum())) < max(folds, _FEWEST):

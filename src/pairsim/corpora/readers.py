@@ -4,7 +4,7 @@ import re
 import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from pairsim.tables.scores import Values, scores_in
 from pairsim.tables.table import Table, only_grid, read_table, table_of
 from pairsim.tables.values import leniently
 
+Kind = Literal["labels", "scores", "ratings", "pairs"]  # "pairs" are sentences alone
 _PAIRS = {
     "labels": pairs.labelled_pairs,
     "scores": pairs.scored_pairs,
@@ -52,7 +53,7 @@ class Reading:
     """
 
     path: Path
-    kind: str
+    kind: Kind
     data: Any
     table: Table
     facts: tuple[tuple[str, str], ...]
@@ -102,12 +103,11 @@ def _warn(path: str | Path, told: tuple[str, ...]) -> None:
 
 
 def read(
-    path: str | Path, options: Options = NO_OPTIONS, kind: str | None = None, strict: bool = True
+    path: str | Path, options: Options = NO_OPTIONS, kind: Kind | None = None, strict: bool = True
 ) -> Reading:
-    """`kind` is "labels", "scores", "ratings" or "pairs" (sentences alone).
+    """With no `kind`, the file decides.
 
-    With None, the file decides. Unless `strict`, options that name a sheet or a column which the
-    file lacks are passed over.
+    Unless `strict`, options that name a sheet or a column which the file lacks are passed over.
     """
     reading = _read(Path(path).expanduser(), options, kind, strict, most_dense=1_000_000)
     unscored = _unscored(reading.data) if reading.kind == "ratings" else []
@@ -121,18 +121,21 @@ def read_sheets(
     path = Path(path).expanduser()
     try:
         found, unread = sheets.sheets_in(path, options) if path.is_dir() else ([], [])
-        reading = _joined(path, found, [*map(_without_flags, unread)], options, scale)
+        reading = _joined(path, found, [*map(without_flags, unread)], options, scale)
     except DataError as error:
-        raise DataError(_without_flags(str(error))) from error
-    return replace(reading, warnings=tuple(map(_without_flags, reading.warnings)))
+        raise DataError(without_flags(str(error))) from error
+    return replace(reading, warnings=tuple(map(without_flags, reading.warnings)))
 
 
-def _without_flags(message: str) -> str:
+def without_flags(message: str) -> str:
+    """Without the sentences that advise a flag, for where none can be given."""
     first, *others = re.split(r"(?<=\.) ", message)
     return " ".join([first, *(part for part in others if " --" not in part)])
 
 
-def _read(path: Path, options: Options, kind: str | None, strict: bool, most_dense: int) -> Reading:
+def _read(
+    path: Path, options: Options, kind: Kind | None, strict: bool, most_dense: int
+) -> Reading:
     may_be_ratings = kind in (None, "ratings")
     if may_be_ratings and path.is_dir():
         return _joined(path, *sheets.sheets_in(path, options), options)
@@ -153,7 +156,7 @@ def _read(path: Path, options: Options, kind: str | None, strict: bool, most_den
     return _reading(path, kind, wide.from_lists(roles) if is_listed else wide.from_columns(roles))
 
 
-def _kind_of(roles: Roles) -> str:
+def _kind_of(roles: Roles) -> Kind:
     table, options = roles.table, roles.options
     if options.annotators or options.annotator:
         return "ratings"
@@ -204,7 +207,7 @@ def _joined(
     )
 
 
-def _reading(path: Path, kind: str, values: Values) -> Reading:
+def _reading(path: Path, kind: Kind, values: Values) -> Reading:
     table, options, labels = values.roles.table, values.roles.options, values.labels
     compared = {
         table.name(n): scores_in(table, [n], values.words, options)[:, 0]

@@ -93,6 +93,7 @@ def _get(url: str) -> bytes:
             return content.getvalue()
         except RequestException as error:
             if (answer := error.response) is not None:
+                answer.close()  # pooch leaves it open
                 cause = f"HTTP {answer.status_code} {answer.reason}"
                 if answer.status_code < 500 and answer.status_code != 429:
                     break

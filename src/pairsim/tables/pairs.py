@@ -40,7 +40,7 @@ def unlabelled_pairs(roles: Roles) -> Values:
 def labelled_pairs(roles: Roles) -> Values:
     table, pairs = roles.table, sentences_in(roles)
     if not roles.has("label"):
-        raise table.refusal("found no column of labels. Name it with --label.")
+        raise table.refusal("found no yes-or-no labels. Name their column with --label.")
     column, words = roles.of["label"], words_of(roles.options, [roles.cells("label")])
     values = values_in(_with_target(roles, "label", column), [column], words or BINARY)
     if (absent := values.frame[column].isna()).any():
