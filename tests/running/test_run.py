@@ -143,7 +143,8 @@ def test_update_keeps_a_notebook_edited_during_the_run(project, tmp_path):
 def test_an_interrupted_run_leaves_nothing(project, tmp_path, name):
     started, out = tmp_path / "started", tmp_path / "out"
     then = f"open({str(started)!r}, 'w').close(); import time; time.sleep(60)"
-    code = f"""import sys, pathlib
+    code = f"""import pathlib, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 from pairsim.running import cli, run
 run.ROOT = pathlib.Path({str(project)!r}); run.NOTEBOOKS = run.ROOT / "notebooks"
 sys.exit(cli.main(["run", "--out", {str(out)!r}, "-p", "then", {then!r}]))"""
