@@ -11,10 +11,10 @@ import pairsim
 from pairsim.files import NOTEBOOKS, SAMPLE
 
 LAYERS = [
-    {"errors", "arrays", "forwards"},
-    {"decoding", "files", "pairs", "progress", "splits"},
-    {"evaluation", "linguistics", "protocols", "text"},
-    {"estimators", "experiment"},
+    {"errors", "arrays"},
+    {"decoding", "files", "pairs", "progress"},
+    {"evaluation", "linguistics", "text"},
+    {"estimators"},
     {"corpora", "embeddings"},
     {"paraphrase", "similarity"},
     {"combined"},

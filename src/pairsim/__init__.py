@@ -3,10 +3,6 @@
 from importlib import import_module
 from typing import Any
 
-from pairsim import forwards
-
-forwards.install()
-
 # Names are imported on first use, since scikit-learn and pandas take seconds to load.
 _HOMES = {
     "CombinedClassifier": "combined.models",
@@ -22,10 +18,10 @@ _HOMES = {
     "align": "similarity.align",
     "alpha": "similarity.agreement",
     "compare": "evaluation.comparison",
-    "evaluate": "experiment",
+    "evaluate": "evaluation.experiment",
     "load_corpus": "corpora.named",
     "mine": "similarity.mining",
-    "protocol_splits": "protocols",
+    "protocol_splits": "evaluation.protocols",
     "read_pairs": "tools.reading.readers",
     "read_ratings": "tools.reading.readers",
 }

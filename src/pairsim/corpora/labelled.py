@@ -8,8 +8,8 @@ import pandas as pd
 
 from pairsim.corpora.catalogue import CORPORA
 from pairsim.errors import DataError
+from pairsim.evaluation.splits import train_and_test
 from pairsim.pairs import pair_numbers
-from pairsim.splits import train_and_test
 
 _FEWEST = 5  # distinct pairs with each label
 _FORM = (

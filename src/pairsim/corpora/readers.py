@@ -4,10 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pairsim.forwards import lookup_for
-
-__getattr__ = lookup_for(__name__)
-
 
 @dataclass(frozen=True)
 class Ratings:

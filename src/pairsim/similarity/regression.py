@@ -13,9 +13,9 @@ from pairsim.embeddings import VectorSource
 from pairsim.errors import DataError
 from pairsim.estimators import PairEstimator, ScoresInOrder
 from pairsim.evaluation import pearson
+from pairsim.evaluation.protocols import Split, protocol_splits
 from pairsim.pairs import Pairs, check_same_order, scores_of
 from pairsim.progress import parallel_map, progress
-from pairsim.protocols import Split, protocol_splits
 from pairsim.similarity.features import SimilarityFeatures
 
 

@@ -11,12 +11,12 @@ import pandas as pd
 from pairsim.combined.encoders import check_encoder
 from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
+from pairsim.evaluation.splits import train_and_test
 from pairsim.files import output_folder
 from pairsim.pairs import pair_numbers
 from pairsim.similarity.agreement import agrees_with_nobody
 from pairsim.similarity.gold import DROP, NEW_SCORE, adjudicate, disputes, gold_table, item_names
 from pairsim.similarity.score_list import ScoreList
-from pairsim.splits import train_and_test
 from pairsim.text import language_code
 from pairsim.tools.analysis.adjudication import Adjudication, read_adjudication
 from pairsim.tools.analysis.campaign import Campaign

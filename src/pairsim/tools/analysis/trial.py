@@ -15,9 +15,9 @@ from sklearn.utils.validation import check_is_fitted
 from pairsim.combined.models import CombinedRegressor
 from pairsim.embeddings import VectorSource
 from pairsim.errors import DataError
+from pairsim.evaluation.protocols import Split, protocol_splits
 from pairsim.pairs import pair_numbers, sentence_groups, sentences_of
 from pairsim.paraphrase.vectors import LexicalOverlap
-from pairsim.protocols import Split, protocol_splits
 from pairsim.similarity.regression import SimilarityForest
 
 FOLDS = 5

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn import model_selection
 
 from pairsim.errors import DataError
+from pairsim.evaluation.splits import train_and_test
 from pairsim.pairs import (
     Pairs,
     check_count,
@@ -20,7 +21,6 @@ from pairsim.pairs import (
     sentence_groups,
     sentences_of,
 )
-from pairsim.splits import train_and_test
 
 Split: TypeAlias = tuple[np.ndarray, np.ndarray]
 _USUAL_FOLDS = {"folds": 10, "grouped": 10, "splits": 20}

@@ -13,8 +13,8 @@ from sklearn.base import clone, is_regressor
 from pairsim.errors import DataError
 from pairsim.evaluation import accuracy, compare, corrected_t_test, pearson
 from pairsim.evaluation.comparison import check_kind, check_names, checked_values
+from pairsim.evaluation.protocols import Split, protocol_splits
 from pairsim.progress import parallel_map, progress
-from pairsim.protocols import Split, protocol_splits
 
 _TARGETS = ["label", "score"]
 _WORTH_WORKERS = 20_000  # pairs, summed over all fits: below this, starting workers takes longer
