@@ -5,7 +5,7 @@ It replaces whatever is in its way. For a folder that may hold a user's files, s
 """
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,6 +31,19 @@ def output_folder(folder: str | Path | None, default: str = "build") -> Path:
     if path.exists() and not path.is_dir():
         raise RunError(f"{folder} is a file; the output needs a folder.")
     return path
+
+
+def ignore_in_git(folder: Path, names: Iterable[str]) -> None:
+    """Keep an output folder out of git, as it may quote a corpus. Call it before writing there.
+
+    A new folder ignores itself whole. One that already holds other things ignores just our
+    `names`, and a `.gitignore` that is there is left as it is.
+    """
+    path = folder / ".gitignore"
+    if not path.exists():
+        is_shared = folder.exists() and any(folder.iterdir())
+        patterns = [f"/{name}" for name in [path.name, *names]] if is_shared else ["*"]
+        write_text(path, "\n".join(patterns) + "\n")
 
 
 @contextmanager
