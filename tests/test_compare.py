@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.metrics import accuracy_score
 
 from pairsim import DataError, compare
-from pairsim.evaluation import accuracy, bootstrap_interval, paired_gain, pearson
+from pairsim.evaluation import accuracy, bootstrap_interval, pearson
 from pairsim.pairs import pair_numbers, sentence_groups
 
 
@@ -32,8 +32,10 @@ def test_graded_scores_get_pearsons_r_and_a_paired_bootstrap():
     said = pd.DataFrame({noise: 1e6 + truth + random.normal(0, noise, 90) for noise in (1, 3, 3.1)})
     table = compare(truth, said.assign(flat=2.5), baseline=3)
     assert table.score[1] == pytest.approx(stats.pearsonr(truth, said[1]).statistic)
-    gain = table.loc[1, ["gain", "gain_low", "gain_high"]]
-    assert tuple(gain) == pytest.approx(paired_gain(pearson, truth, said[1], said[3]))
+    bounds = bootstrap_interval(
+        lambda y, a, b: pearson(y, a) - pearson(y, b), truth, said[1], said[3]
+    )
+    assert tuple(table.loc[1, ["gain_low", "gain_high"]]) == pytest.approx(bounds)
     assert table.p[1] < 0.01 and table.p[3.1] > 0.05
     assert table.loc["flat"].isna().all()
     assert list(compare(truth, said)) == ["score", "low", "high"]

@@ -10,7 +10,6 @@ from pairsim.evaluation import (
     detectable_gap,
     f1,
     mcnemar,
-    paired_gain,
     pearson,
 )
 
@@ -48,8 +47,9 @@ def test_a_gain_is_bootstrapped_on_the_same_rows():
     reference = stats.bootstrap(
         columns, gain, paired=True, method="percentile", n_resamples=2000, random_state=1
     )
-    expected = gain(*columns), *reference.confidence_interval
-    assert paired_gain(pearson, *columns) == pytest.approx(expected, abs=0.005)
+    assert bootstrap_interval(gain, *columns) == pytest.approx(
+        reference.confidence_interval, abs=0.005
+    )
 
 
 def test_mcnemar_counts_only_disputed_items():

@@ -4,6 +4,7 @@ import pytest
 from sklearn import model_selection
 
 from pairsim import DataError, DissimilaritySVC, protocol_splits
+from pairsim.pairs import pair_key, sentence_key
 
 
 def linked_pairs(seed):
@@ -69,14 +70,18 @@ def test_the_callers_groups_are_kept_whole_and_can_be_stratified():
 
 
 @pytest.mark.parametrize("ids", [np.arange(110), "", None])
-def test_ids_that_do_not_name_sentences_never_pass_in_silence(ids):
-    pairs = linked_pairs(0).assign(id_a=ids, id_b=ids)
-    if np.ndim(ids):
-        with pytest.warns(UserWarning, match="one sentence several ids"):
-            protocol_splits(pairs, "grouped")
-    else:
-        with pytest.raises(DataError, match="these pairs make 1"):
-            protocol_splits(pairs, "grouped")
+def test_sentences_are_known_by_their_text_whatever_their_ids(ids):
+    pairs = linked_pairs(0)
+    with_ids = protocol_splits(pairs.assign(id_a=ids, id_b=ids), "grouped")
+    assert as_lists(with_ids) == as_lists(protocol_splits(pairs, "grouped"))
+
+
+@pytest.mark.parametrize(
+    "respelt", ["L'ÉTÉ EST FINI.", " L' été  est\xa0fini . ", "\ufeffL'e\u0301te\u0301 est ﬁni."]
+)
+def test_case_spaces_unicode_form_and_order_make_no_new_pair(respelt):
+    assert pair_key("L'été est fini.", "Il pleut.") == pair_key("Il pleut.", respelt)
+    assert sentence_key(respelt) != sentence_key("L'ete est fini.")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """The inputs that every estimator accepts: sentence pairs, their labels or scores, switches."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from pairsim.errors import DataError
 
 Item = TypeVar("Item")
 Pairs: TypeAlias = pd.DataFrame | Sequence[Sequence[str]] | np.ndarray
+_SPACES = re.compile(r"[\s\u200b\u2060\ufeff]")  # those of no width too
 
 
 def sentences_of(X: Pairs) -> list[str]:
@@ -104,16 +107,32 @@ def listed(X: Pairs) -> Pairs:
     return list(X) if isinstance(X, Iterator) else X
 
 
+def sentence_key(sentence: str) -> str:
+    """What all spellings of one sentence share, whatever their case, spaces and Unicode form.
+
+    This is the project's one definition of "the same sentence".
+
+    >>> sentence_key("It isn 't here . ") == sentence_key("it isn't HERE.")
+    True
+    """
+    folded = normalize("NFKD", normalize("NFKD", sentence).casefold())
+    return _SPACES.sub("", folded)
+
+
+def pair_key(first: str, second: str) -> frozenset[str]:
+    """What all copies of one pair share: the same two sentences, in either order."""
+    return frozenset([sentence_key(first), sentence_key(second)])
+
+
 def pair_numbers(pairs: Pairs) -> np.ndarray:
-    """One number for all copies of a pair, whichever sentence comes first."""
-    first, second = halves(sentences_of(pairs))
-    keys = [frozenset(pair) for pair in zip(first, second, strict=True)]
+    """One number for all copies of a pair, counted from 0 in the order of the rows."""
+    keys = map(pair_key, *halves(sentences_of(pairs)))
     return pd.factorize(pd.Series(keys))[0]
 
 
 def sentence_groups(X: Pairs) -> np.ndarray:
     """One number for all the pairs that a chain of shared sentences links."""
-    numbers, distinct = pd.factorize(pd.Series(sentences_of(X)))
+    numbers, distinct = pd.factorize(pd.Series(map(sentence_key, sentences_of(X))))
     first, second = np.split(numbers, 2)
     shape = (len(distinct), len(distinct))
     links = coo_matrix((np.ones(len(first)), (first, second)), shape=shape)

@@ -1,6 +1,8 @@
-"""Scores of a model, and how sure we can be of them."""
+"""The protocols that part the pairs, the scores of a model, and how sure we can be of them."""
 
 from pairsim.evaluation.comparison import compare
+from pairsim.evaluation.experiment import evaluate
+from pairsim.evaluation.protocols import protocol_splits
 from pairsim.evaluation.scores import accuracy, classification_scores, f1, pearson, spearman
 from pairsim.evaluation.uncertainty import (
     bootstrap_draws,
@@ -9,8 +11,8 @@ from pairsim.evaluation.uncertainty import (
     detectable_gap,
     mcnemar,
     middle_95,
-    paired_gain,
 )
+from pairsim.pairs import pair_numbers, sentence_groups, sentences_of
 
 __all__ = [
     "accuracy",
@@ -20,10 +22,14 @@ __all__ = [
     "compare",
     "corrected_t_test",
     "detectable_gap",
+    "evaluate",
     "f1",
     "mcnemar",
     "middle_95",
-    "paired_gain",
+    "pair_numbers",
     "pearson",
+    "protocol_splits",
+    "sentence_groups",
+    "sentences_of",
     "spearman",
 ]

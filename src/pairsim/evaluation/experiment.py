@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone, is_regressor
 
 from pairsim.errors import DataError
-from pairsim.evaluation import accuracy, compare, corrected_t_test, pearson
-from pairsim.evaluation.comparison import check_kind, check_names, checked_values
+from pairsim.evaluation.comparison import check_kind, check_names, checked_values, compare
 from pairsim.evaluation.protocols import Split, protocol_splits
+from pairsim.evaluation.scores import accuracy, pearson
+from pairsim.evaluation.uncertainty import corrected_t_test
 from pairsim.progress import parallel_map, progress
 
 _TARGETS = ["label", "score"]

@@ -1,6 +1,5 @@
 """The ways of parting pairs into training and test sets. Every fold in the project is made here."""
 
-import warnings
 from typing import TypeAlias
 
 import numpy as np
@@ -25,7 +24,6 @@ from pairsim.pairs import (
 Split: TypeAlias = tuple[np.ndarray, np.ndarray]
 _USUAL_FOLDS = {"folds": 10, "grouped": 10, "splits": 20}
 PROTOCOLS = ("test", *_USUAL_FOLDS)
-_MOST_PARTED = 0.01  # of the pairs; MSRP has a handful of sentences under two ids
 
 
 def protocol_splits(
@@ -53,7 +51,6 @@ def protocol_splits(
         ``"grouped"``
             Ten folds that keep together all the pairs that shared sentences link, so that no
             model is tested on a sentence that it has met. Choose settings with this one.
-            A sentence is known by `id_a` and `id_b` where those columns exist, or else by its text.
         ``"splits"``
             Twenty random splits into 90% and 10%: the second paper's Table 3.
 
@@ -139,29 +136,13 @@ def _own_split(pairs: pd.DataFrame) -> Split:
 def _units(pairs: pd.DataFrame, protocol: str, groups: ArrayLike | None) -> np.ndarray:
     """For each pair, a number from 0 that it shares with the pairs that must stay with it."""
     if groups is None:
-        return _linked(pairs) if protocol == "grouped" else pair_numbers(pairs)
+        return sentence_groups(pairs) if protocol == "grouped" else pair_numbers(pairs)
     given = np.asarray(groups)
     if given.shape != (len(pairs),):
         raise DataError(f"groups needs one value for each of the {len(pairs)} pairs.")
     # `GroupKFold` numbers groups in sorted order, so doing the same gives its folds.
     numbers, _ = pd.factorize(given, sort=protocol == "grouped", use_na_sentinel=False)
     return numbers
-
-
-def _linked(pairs: pd.DataFrame) -> np.ndarray:
-    """The groups that shared sentences make, by the sentences' ids if they have any."""
-    by_text = sentence_groups(pairs)
-    if not {"id_a", "id_b"} <= set(pairs.columns):
-        return by_text
-    by_id = sentence_groups(pairs[["id_a", "id_b"]].to_numpy(str))
-    parted = pd.Series(by_id).groupby(by_text).transform("nunique") > 1
-    if parted.mean() > _MOST_PARTED:
-        warnings.warn(
-            f"id_a and id_b give one sentence several ids, so {parted.sum():,} pairs that share "
-            "sentences may fall into different folds. Drop those columns to go by the text.",
-            stacklevel=4,
-        )
-    return by_id
 
 
 def _shuffled_folds(

@@ -42,18 +42,6 @@ def middle_95(values: ArrayLike) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def paired_gain(
-    measure: Callable[..., float], truth: ArrayLike, predicted: ArrayLike, baseline: ArrayLike
-) -> tuple[float, float, float]:
-    """How much higher `predicted` scores than `baseline` on the same rows, and its 95% interval."""
-
-    def gain(truth: ArrayLike, predicted: ArrayLike, baseline: ArrayLike) -> float:
-        return measure(truth, predicted) - measure(truth, baseline)
-
-    low, high = bootstrap_interval(gain, truth, predicted, baseline)
-    return gain(truth, predicted, baseline), low, high
-
-
 def mcnemar(first_right: ArrayLike, second_right: ArrayLike) -> float:
     """Two-sided p of McNemar's exact test, from which items each of two classifiers got right."""
     first = np.asarray(first_right, dtype=bool)
