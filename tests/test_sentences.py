@@ -104,9 +104,37 @@ def test_headlines_are_not_glued_together(read_as):
 
 
 def test_the_guess_can_be_overridden_either_way(sentences):
-    lines = [f"{sentences[0]} {sentences[1]}", *sentences[2:12]]
+    lines = [f"{sentences[0]} {sentences[1]}", *sentences[2:30]]
     assert split_sentences("\n".join(lines))[0] == lines
-    assert split_sentences("\n".join(lines), read_as="running")[0] == sentences[:12]
+    assert split_sentences("\n".join(lines), read_as="running")[0] == sentences[:30]
     wrapped = textwrap.wrap(" ".join(sentences[:12]))
     assert split_sentences("\n".join(wrapped), read_as="lines")[0] == wrapped
     assert split_sentences("\n".join(wrapped), read_as="running")[0] == sentences[:12]
+
+
+def test_short_paragraphs_are_running_text(sentences):
+    lines = [" ".join(sentences[:2]), " ".join(sentences[2:4]), *sentences[4:13]]
+    assert split_sentences("\n".join(lines)) == (sentences[:13], "running text")
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("de", ["Es schneit.", "„Kommst du mit?“, rief Ida.", "Er nickte."]),
+        ("fr", ["Il neige.", "« Tu viens ? », crie Ida.", "Il hésite."]),
+        ("en", ["It snows.", "“Are you coming?”, Ida called.", "He nodded."]),
+    ],
+)
+def test_no_sentence_starts_with_a_comma_or_a_closing_mark(language, expected):
+    assert split_sentences(" ".join(expected), language)[0] == expected
+
+
+def test_colour_codes_are_not_text():
+    coloured = "\x1b[1;31mIt rains.\x1b[0m We stay \x1b[4min\x1b(B\x1b[m."
+    assert split_sentences(coloured)[0] == ["It rains.", "We stay in."]
+
+
+@pytest.mark.parametrize("dot", [".", ". ", "…", "?!"])
+def test_a_long_row_of_dots_hides_no_sentence(dot):
+    found, _ = split_sentences(f"It rains. Contents {dot * 20_000}\nWe stay in. It is late.")
+    assert (found[0], *found[-2:]) == ("It rains.", "We stay in.", "It is late.")

@@ -26,7 +26,7 @@ def pairs_in(table):
 
 
 def test_candidates_are_the_nearest_by_scikit_learns_tfidf(parallel, monkeypatch):
-    monkeypatch.setattr(neighbours, "BLOCK_CELLS", 1000)
+    monkeypatch.setattr(neighbours, "_BLOCK_CELLS", 1000)
     monkeypatch.setattr(neighbours, "_BLOCK_PAIRS", 100)
     a, b = list(parallel.text_a[:51]), list(parallel.text_b)
 
@@ -93,15 +93,13 @@ def test_tiny_texts_and_scripts_without_spaces(a, b):
     "column",
     [{"score": [5, 0]}, {"score": ["5", "0"]}, {"gold": [4.2, 0.4]}, {"is_same": [True, False]}],
 )
-def test_examples_that_carry_scores_are_warned_of(column):
-    with pytest.warns(UserWarning, match=f"{next(iter(column))}' is not used") as caught:
+def test_examples_that_carry_scores_are_refused(column):
+    with pytest.raises(DataError, match=f"{next(iter(column))}' may say that some are not"):
         mine(["It rains."], ["It rained."], examples=EXAMPLES.assign(**column))
-    assert caught[0].filename == __file__
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("columns", [{"pair_id": [1, 2]}, {"label": True, "score": [5, 4]}])
-def test_examples_with_ids_or_labels_get_no_warning(columns):
+def test_examples_with_ids_or_labels_are_taken(columns):
     given = mine(["It rains."], ["It rained."], examples=EXAMPLES.assign(**columns))
     assert given.equals(mine(["It rains."], ["It rained."], examples=EXAMPLES))
 
@@ -128,7 +126,9 @@ def test_texts_with_nothing_in_common_have_no_candidates():
         ({"b": [" ", "?"]}, "second text is empty"),
         ({"b": ["It rains."] * 2}, "same sentences"),
         ({"a": "It rains."}, "list of sentences"),
-        ({"a": ["Yes.", np.nan]}, "Sentence 1 of the first text is nan"),
+        ({"a": ["Yes.", np.nan]}, "first text: sentence 1 is nan"),
+        ({"b": ["Yes."] * 100_001}, "100,001 sentences, and the limit is 100,000"),
+        ({"a": ["a" * 20_000_001]}, "characters, and the limit is 20,000,000"),
         ({"per_sentence": 0}, "per_sentence"),
         ({"examples": EXAMPLES.assign(label=[1, 5])}, "label holds 5"),
         ({"examples": EXAMPLES.assign(label=["yes", "no"])}, "label holds 'yes'"),

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.progress import progress
 from pairsim.similarity.matching import scored_matches
 from pairsim.similarity.passages import Passages
-from pairsim.text import check_language
+from pairsim.similarity.texts import checked_text, is_ordered
+from pairsim.text import check_language, is_word
 
 THRESHOLD = 0.1
 _POSITIONS = ["start_a", "end_a", "start_b", "end_b"]
@@ -31,7 +31,8 @@ def align(documents: Documents, language: str = "en", threshold: float = THRESHO
     ----------
     documents : mapping
         Maps a name to two lists of sentences, each in the order of its document. Both must be in
-        one language. A document without words gives no pairs.
+        one language. Empty strings are passed over. A list may have up to 100,000 sentences and
+        20 million characters.
     language : str, default "en"
         ISO code of the language. It only decides how words are cut.
     threshold : float, default 0.1
@@ -77,7 +78,7 @@ def compared(documents: Documents, language: str = "en") -> Iterator[tuple[Hasha
     check_language(language)
     checked = {name: _two_documents(name, pair) for name, pair in documents.items()}
     for name, (a, b) in progress(checked.items(), "Aligning"):
-        if a and b:
+        if any(map(is_word, a)) and any(map(is_word, b)):
             yield name, Passages(a, b, language)
 
 
@@ -104,24 +105,9 @@ def proposals(
 
 
 def _two_documents(name: Hashable, pair: Any) -> tuple[list[str], list[str]]:
-    documents = list(pair) if _is_ordered(pair) else []
-    if len(documents) != 2 or not all(map(_is_ordered, documents)):
-        raise DataError(
-            f"Document {name!r} must be two lists of sentences, one string a sentence; "
-            f"got {pair!r:.80}."
-        )
-    first, second = map(list, documents)
-    for which, sentences in (("first", first), ("second", second)):
-        for position, sentence in enumerate(sentences):
-            if not isinstance(sentence, str):
-                raise DataError(
-                    f"Document {name!r}: sentence {position} of the {which} text is "
-                    f"{sentence!r:.80}, not a string."
-                )
+    texts = list(pair) if is_ordered(pair) else []
+    if len(texts) != 2:
+        raise DataError(f"Document {name!r} must be two lists of sentences; got {pair!r:.80}.")
+    first = checked_text(texts[0], f"The first text of document {name!r}")
+    second = checked_text(texts[1], f"The second text of document {name!r}")
     return first, second
-
-
-def _is_ordered(items: Any) -> bool:
-    """Whether looping over it gives its items in their order, and not letters or keys."""
-    misleading = str | bytes | set | frozenset | Mapping | pd.DataFrame
-    return np.iterable(items) and not isinstance(items, misleading)

@@ -1,7 +1,6 @@
 """Find candidate pairs in two comparable texts (the second paper, section 2.1)."""
 
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
 from numbers import Integral
 
@@ -15,13 +14,14 @@ from pairsim.pairs import Pairs, halves, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.features import SimilarityFeatures
 from pairsim.similarity.neighbours import neighbours
+from pairsim.similarity.texts import checked_text
 from pairsim.text import check_language, is_word
 
 _SHORTLIST = 20
 _PER_SENTENCE = 5
 _RIVALS = 5
 _FEW_EXAMPLES, _ENOUGH_EXAMPLES = 30, 2000
-_COLUMNS = ["text_a", "text_b", "similarity"]
+_COLUMNS = ["document", "text_a", "text_b", "similarity"]
 # Numbers that say where a pair comes from, not how alike its sentences are.
 _BOOKKEEPING = regex.compile(
     r"(?i)(?<![a-z])(id|idx|index|line|row|document|start|end|year|unnamed)(?![a-z])"
@@ -40,15 +40,16 @@ def mine(
     Parameters
     ----------
     a, b : iterable of str
-        The sentences of the two texts, in any order. A repeated sentence counts once.
+        The sentences of the two texts, in any order. A repeated sentence counts once, and empty
+        strings are passed over. A text may have up to 100,000 sentences and 20 million characters.
     language : str, default "en"
         ISO code of the language of both.
     per_sentence : int, default 5
         How many candidates to keep for each sentence of `a`.
     examples : DataFrame or sequence of pairs, optional
         Pairs known to be parallel, from which a random forest learns. They need not come from the
-        two texts. With a `label` column, only the rows labelled 1 count. Scores are not read: if
-        there are any, keep the parallel rows yourself, and pass `text_a` and `text_b` alone.
+        two texts. With a `label` column, only the rows labelled 1 count. A table with scores
+        is refused: keep the parallel rows yourself, and pass `text_a` and `text_b` alone.
 
     Returns
     -------
@@ -74,20 +75,18 @@ def mine(
         raise DataError("The two texts have the same sentences; give two different texts.")
     if not isinstance(per_sentence, Integral) or per_sentence < 1:
         raise DataError(f"per_sentence must be a whole number, 1 or more, not {per_sentence!r}.")
-    check_language(language)
-    known = None if examples is None else _parallel(examples, set(first), set(second))
-    found = _candidates(first, second, language, per_sentence, with_rivals=known is not None)
-    if known is None:
-        return found[_COLUMNS].reset_index(drop=True)
-    return _by_probability(found, first, second, known, language)[[*_COLUMNS, "probability"]]
+    found = mine_documents({"": (first, second)}, language, per_sentence, examples)
+    return found.drop(columns="document")
 
 
 def mine_documents(
     documents: Mapping[str, tuple[Sequence[str], Sequence[str]]],
     language: str = "en",
+    per_sentence: int = _PER_SENTENCE,
     examples: Pairs | None = None,
 ) -> pd.DataFrame:
     """`mine` within each pair of documents, with a column `document`. One forest serves all."""
+    check_language(language)
     texts = {
         name: (_distinct(a, "first"), _distinct(b, "second")) for name, (a, b) in documents.items()
     }
@@ -95,14 +94,15 @@ def mine_documents(
     all_b = list(chain.from_iterable(b for _, b in texts.values()))
     known = None if examples is None else _parallel(examples, set(all_a), set(all_b))
     parts = [
-        _candidates(a, b, language, _PER_SENTENCE, known is not None).assign(document=name)
+        _candidates(a, b, language, per_sentence, known is not None).assign(document=name)
         for name, (a, b) in progress(texts.items(), "Mining")
     ]
     found = pd.concat(parts).sort_values("similarity", ascending=False, kind="stable")
     if known is None:
-        return found[["document", *_COLUMNS]].reset_index(drop=True)
-    ranked = _by_probability(found, all_a, all_b, known, language)
-    return ranked[["document", *_COLUMNS, "probability"]]
+        return found[_COLUMNS].reset_index(drop=True)
+    probability = _probability(found, all_a, all_b, known, language) if len(found) else 0.0
+    found = found[_COLUMNS].assign(probability=probability)
+    return found.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
 def with_leads(links: pd.DataFrame) -> pd.DataFrame:
@@ -141,12 +141,9 @@ def _candidates(
 
 
 def _distinct(sentences: Iterable[str], which: str) -> list[str]:
-    if isinstance(sentences, str | pd.DataFrame) or not np.iterable(sentences):
-        raise DataError(f"The {which} text must be a list of sentences, one string each.")
-    given = list(sentences)
-    for position, sentence in enumerate(given):
-        if not isinstance(sentence, str):
-            raise DataError(f"Sentence {position} of the {which} text is {sentence!r:.80}.")
+    if isinstance(sentences, Set):  # their order does not matter here
+        sentences = sorted(sentences, key=str)
+    given = checked_text(sentences, f"The {which} text")
     distinct = list(dict.fromkeys(filter(is_word, given)))
     if not distinct:
         raise DataError(f"The {which} text is empty: it has no sentence with a word in it.")
@@ -167,7 +164,7 @@ def _parallel(examples: Pairs, first: set[str], second: set[str]) -> pd.DataFram
 
 
 def _positive_rows(examples: pd.DataFrame) -> pd.DataFrame:
-    """The rows labelled 1 or, without labels, all. Warns if they seem to be judged otherwise."""
+    """The rows labelled 1 or, without labels, all, unless they seem to be judged otherwise."""
     if "label" in examples:
         labels = examples["label"].dropna()
         others = labels[~labels.isin([1, 0, -1, True, False])].tolist()
@@ -179,11 +176,10 @@ def _positive_rows(examples: pd.DataFrame) -> pd.DataFrame:
         return examples[examples["label"].isin([1, True])]
     judgements = [repr(name) for name, values in examples.items() if _judges(str(name), values)]
     if judgements:
-        warnings.warn(
-            f"Every example is taken to be parallel: {', '.join(judgements)} is not used, so "
-            "unrelated pairs would mislead the forest. Keep the parallel rows, and pass "
-            "examples[['text_a', 'text_b']].",
-            stacklevel=4,
+        raise DataError(
+            f"The examples' column {judgements[0]} may say that some are not parallel. Add a "
+            "column label, with 1 for the parallel pairs and 0 for the others, or give only the "
+            "two sentences of the parallel pairs."
         )
     return examples
 
@@ -194,14 +190,6 @@ def _judges(name: str, values: pd.Series) -> bool:
         return True
     is_number = pd.api.types.is_numeric_dtype(values)
     return is_number and values.nunique() > 1 and not _BOOKKEEPING.search(name)
-
-
-def _by_probability(
-    found: pd.DataFrame, first: list[str], second: list[str], known: pd.DataFrame, language: str
-) -> pd.DataFrame:
-    probability = _probability(found, first, second, known, language) if len(found) else 0.0
-    found = found.assign(probability=probability)
-    return found.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
 def _probability(

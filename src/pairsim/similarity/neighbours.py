@@ -10,10 +10,11 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from pairsim.progress import progress
 from pairsim.text import Tokens
 
-BLOCK_CELLS = 2_000_000  # cosines held at a time
+_BLOCK_CELLS = 2_000_000  # cosines held at a time
 _BLOCK_PAIRS = 10_000
 _PRODUCTS_A_PAIR = 1  # what the first, rough search may spend on a pair of sentences...
 _FREE_PRODUCTS = 50_000_000  # ...beyond this, which makes it exact on small texts
+_TIE_BREAK = 1e-9
 
 
 def neighbours(a: Sequence[str], b: Sequence[str], language: str, size: int) -> pd.DataFrame:
@@ -24,12 +25,10 @@ def neighbours(a: Sequence[str], b: Sequence[str], language: str, size: int) -> 
     vectors_a, vectors_b = vectors[: len(a)], vectors[len(a) :]
     del vectors  # the slices are copies
 
-    links = _shortlist(vectors_a, vectors_b, size)
-    links["text_a"] = np.array(a, dtype=object)[links["a"]]
-    links["text_b"] = np.array(b, dtype=object)[links["b"]]
-    links["similarity"] = cosines_of(
-        vectors_a, vectors_b, links["a"].to_numpy(), links["b"].to_numpy()
-    )
+    found = nearest(vectors_a, vectors_b, size)
+    links = pd.DataFrame({"a": found.row, "b": found.col, "similarity": found.data})
+    links["text_a"] = np.array(a, dtype=object)[found.row]
+    links["text_b"] = np.array(b, dtype=object)[found.col]
     order = ["similarity", "a", "b"]
     return links.sort_values(order, ascending=[False, True, True], ignore_index=True)
 
@@ -49,7 +48,26 @@ def count_runs(sentences: Sequence[str], language: str) -> sparse.csr_matrix:
     return sparse.hstack(tables, format="csr")
 
 
-def rare_runs(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
+def nearest(a: sparse.csr_matrix, b: sparse.csr_matrix, size: int) -> sparse.coo_matrix:
+    """The cosines of each row of `a` with its `size` nearest rows of `b`. Rows are unit vectors."""
+    n_a, n_b = a.shape[0], b.shape[0]
+    rare = _rare_runs(a, b)
+    left, right = a[:, rare], b[:, rare].T.tocsr()
+    size = min(size, n_b)
+    rows_a_block = max(_BLOCK_CELLS // n_b, 1)
+    # Among many copies of a sentence, those at about the same place in the text are kept.
+    place_a, place_b = (np.arange(n) * _TIE_BREAK / n for n in (n_a, n_b))
+    kept = np.empty((n_a, size), dtype=np.int64)
+    for start in progress(range(0, n_a, rows_a_block), "Searching"):
+        block = slice(start, start + rows_a_block)
+        distance = np.abs(place_a[block, None] - place_b)
+        distance -= (left[block] @ right).toarray()
+        kept[block] = np.argpartition(distance, size - 1)[:, :size]
+    rows, columns = np.arange(n_a).repeat(size), kept.ravel()
+    return sparse.coo_matrix((_cosines_of(a, b, rows, columns), (rows, columns)), (n_a, n_b))
+
+
+def _rare_runs(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
     """The columns by which to search: all of them, unless the texts are long.
 
     Common runs cost the most and tell the least, so they are left out until the work is small.
@@ -60,27 +78,12 @@ def rare_runs(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
     return cheapest_first[products[cheapest_first].cumsum() <= budget]
 
 
-def cosines_of(
+def _cosines_of(
     a: sparse.csr_matrix, b: sparse.csr_matrix, rows_a: np.ndarray, rows_b: np.ndarray
 ) -> np.ndarray:
-    """The cosine of each pair of rows, over all the runs. The rows are unit vectors."""
+    """The cosine of each pair of rows, over all the runs."""
     cosines = np.empty(len(rows_a))
     for start in range(0, len(cosines), _BLOCK_PAIRS):
         block = slice(start, start + _BLOCK_PAIRS)
         cosines[block] = a[rows_a[block]].multiply(b[rows_b[block]]).sum(axis=1).A1
     return cosines.round(6).clip(max=1)
-
-
-def _shortlist(a: sparse.csr_matrix, b: sparse.csr_matrix, size: int) -> pd.DataFrame:
-    """For each row `a`, the `size` rows `b` that share most with it, judged by rare runs alone."""
-    n_a, n_b = a.shape[0], b.shape[0]
-    rare = rare_runs(a, b)
-    left, right = a[:, rare], b[:, rare].T.tocsr()
-    size = min(size, n_b)
-    rows_a_block = max(BLOCK_CELLS // n_b, 1)
-    nearest = np.empty((n_a, size), dtype=np.int64)
-    for start in progress(range(0, n_a, rows_a_block), "Searching"):
-        block = slice(start, start + rows_a_block)
-        shared = (left[block] @ right).toarray()
-        nearest[block] = np.argpartition(-shared, size - 1)[:, :size]
-    return pd.DataFrame({"a": np.arange(n_a).repeat(size), "b": nearest.ravel()})

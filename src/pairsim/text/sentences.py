@@ -14,14 +14,19 @@ from pairsim.text.languages import is_word
 if TYPE_CHECKING:
     from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-A_SENTENCE_A_LINE = "one sentence a line"
+_A_SENTENCE_A_LINE = "one sentence a line"
+# Where so many sentences are whole lines, the cuts are likelier to be wrong than the lines.
+_SHARE_OF_WHOLE_LINES = 0.9
 
 # A stop, with the marks that close behind it. French sets a space before », and German closes
 # with marks that open a quotation in other languages.
-_CLOSING_MARK = r""" »(?!\w)|["'’”»)\]」』]|[“‘«](?!\S)"""
+_CLOSING_MARK = r""" »(?!\w)|["'’”»)\]」』]|[“‘«](?![^\s,;:])"""
 _STOP = rf"[\p{{Sentence_Terminal}}…។།]+(?:{_CLOSING_MARK})*"
 _ANY_STOP = regex.compile(_STOP)
-_FINAL_STOP = regex.compile(f"{_STOP}$")
+_FINAL_STOP = regex.compile(f"(?r){_STOP}$")  # matched backwards, from the end of a line
+# What belongs to the sentence before it.
+_NO_START = regex.compile(r" ?(?:[,;:，、،)\]」』]|[”’»](?!\w))")
+_BREAK_BEFORE_NO_START = regex.compile(rf"(?<!\n)\n+(?={_NO_START.pattern})")
 # Punkt knows only . ? and !, and only before a space.
 _OTHER_STOP = regex.compile(rf"(?![.?!…]|(?<=\d)．\d){_STOP}")
 _UNIT_AND_STOP = regex.compile(r"\d ?[ghlms]\.(?= \p{Lu})")  # Punkt takes it for an initial
@@ -31,12 +36,15 @@ _BREAK_AFTER_HYPHEN = r"(?<=\w-)\n(?=\w)"
 _BREAK_IN_UNSPACED_SCRIPT = r"(?<=\p{ea=W})\n(?=\p{ea=W})(?!\p{Hangul})"
 _FALSE_SPACE = regex.compile(f"{_BREAK_AFTER_HYPHEN}|{_BREAK_IN_UNSPACED_SCRIPT}")
 _BLANKS = regex.compile(r"[\s\p{Cc}\ufeff\ufffe\uffff]+")
+_COLOUR_CODE = regex.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
+# Punkt takes quadratic time on a long stretch without a space, and on a long row of marks.
+_LONG_STRETCH = regex.compile(r"\S{200,}|\W{200,}")
 _CONTEXT = 30  # characters on either side of a stop that tell an abbreviation
 
 
 def one_line(text: str) -> str:
-    """The text with one space for each run of white space and control characters."""
-    return _BLANKS.sub(" ", text).strip()
+    """The text without colour codes, and with one space for each run of blanks or controls."""
+    return _BLANKS.sub(" ", _COLOUR_CODE.sub("", text)).strip()
 
 
 def split_sentences(
@@ -48,11 +56,11 @@ def split_sentences(
     """
     if read_as not in (None, "lines", "running"):
         raise DataError(f"read_as must be 'lines', 'running' or None, not {read_as!r}.")
-    lines = [one_line(line) for line in text.splitlines()]
+    lines = _lines(text)
     if not any(map(is_word, lines)):
         return [], "empty"
     if read_as == "lines":
-        return list(filter(is_word, lines)), A_SENTENCE_A_LINE
+        return list(filter(is_word, lines)), _A_SENTENCE_A_LINE
 
     is_wrapped = _is_hard_wrapped(lines)
     paragraphs = list(filter(is_word, _unwrapped(lines) if is_wrapped else lines))
@@ -62,25 +70,29 @@ def split_sentences(
     sentences = list(chain.from_iterable(split))
     if is_wrapped:
         return sentences, "hard-wrapped text"
-    if read_as is None and _seldom_split(paragraphs, split):
-        return paragraphs, A_SENTENCE_A_LINE
+    whole_lines = sum(len(parts) == 1 for parts in split)
+    if read_as is None and whole_lines >= _SHARE_OF_WHOLE_LINES * len(sentences):
+        return paragraphs, _A_SENTENCE_A_LINE
     return sentences, "running text"
 
 
-def _seldom_split(lines: list[str], split: list[list[str]]) -> bool:
-    """Where lines seldom hold a second sentence, Punkt is likelier to be wrong than they are."""
-    extra_sentences = [len(sentences) - 1 for sentences in split]
-    ended_lines = sum(bool(_FINAL_STOP.search(line)) for line in lines)  # unlike headings
-    few = sum(extra_sentences) <= max(ended_lines / 2, len(lines) / 10)
-    has_a_long_paragraph = max(extra_sentences) >= 6
-    return few and not has_a_long_paragraph
+def _lines(text: str) -> list[str]:
+    """The lines. One that starts with a comma or a closing mark goes on from the line before."""
+    lines = "\n".join(map(one_line, text.splitlines()))
+    return _BREAK_BEFORE_NO_START.sub(" ", lines).split("\n")
+
+
+def _for_punkt(text: str) -> str:
+    """The text at the same length, with straight quotes and long stretches blanked to their end."""
+    straight = text.translate(_STRAIGHT_QUOTES)
+    return _LONG_STRETCH.sub(lambda found: found[0][-_CONTEXT:].rjust(len(found[0])), straight)
 
 
 def _trained_on(paragraphs: list[str]) -> "PunktSentenceTokenizer":
     """Punkt, with the abbreviations that it learns from the text itself."""
     from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer  # slow to import
 
-    text = "\n\n".join(paragraphs).translate(_STRAIGHT_QUOTES)
+    text = _for_punkt("\n\n".join(paragraphs))
     learnt = PunktTrainer(text).get_params()
     counts = Counter(text.lower().split())
     last_words = {paragraph.split()[-1].lower() for paragraph in paragraphs}
@@ -101,7 +113,7 @@ def _is_hard_wrapped(lines: list[str]) -> bool:
     """Whether most long lines break off in the middle of a sentence."""
     full_length = _full_length(lines)
     full = [(line, after) for line, after in pairwise(lines) if after and len(line) >= full_length]
-    continuations = [after for line, after in full if not _FINAL_STOP.search(line)]
+    continuations = [after for line, after in full if not _FINAL_STOP.match(line)]
     if len(continuations) <= len(full) / 2:
         return False
     stops = sum(len(_ANY_STOP.findall(line)) for line in lines)
@@ -128,7 +140,7 @@ def _cut(
 ) -> list[str]:
     """Cut at Punkt's ends and at other scripts' stops, but after any closing quotation mark."""
     has_capitals = not paragraph.islower()
-    spans = punkt.span_tokenize(paragraph.translate(_STRAIGHT_QUOTES), realign_boundaries=False)
+    spans = list(punkt.span_tokenize(_for_punkt(paragraph), realign_boundaries=False))
     ends = {len(paragraph)}
     for _, end in spans:
         before = paragraph[max(end - _CONTEXT, 0) : end]
@@ -142,5 +154,6 @@ def _cut(
             ends.add(end)
     for pattern in (_OTHER_STOP, _UNIT_AND_STOP):
         ends.update(stop.end() for stop in pattern.finditer(paragraph))
+    ends = {end for end in ends if not _NO_START.match(paragraph, end)}
     parts = [paragraph[start:end].strip() for start, end in pairwise([0, *sorted(ends)])]
     return list(filter(is_word, parts))

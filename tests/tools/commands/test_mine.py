@@ -1,10 +1,12 @@
+import shlex
 import textwrap
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from pairsim import align, load_corpus, read_ratings
+from pairsim import align, load_corpus, read_pairs, read_ratings
 from pairsim.tools.commands.cli import main
 
 
@@ -22,6 +24,14 @@ def mine(*flags, texts=("a.txt", "b.txt")):
     return main(["mine", *texts, "--out", "out", "--language", "fr", *flags])
 
 
+def fill_in_sheets(folder):
+    for shift, path in enumerate(sorted(folder.glob("out/sheets/*.xlsx"))):
+        book = load_workbook(path)
+        for number, row in enumerate(book["Pairs"].iter_rows(min_row=2)):
+            row[3].value = (number + shift) % 6
+        book.save(path)
+
+
 def test_two_texts_give_candidates_and_sheets(pairs, tmp_path, capsys):
     assert mine("--sheets", "2", "--size", "12") == 0
     said = capsys.readouterr().out
@@ -29,7 +39,9 @@ def test_two_texts_give_candidates_and_sheets(pairs, tmp_path, capsys):
     candidates = pd.read_csv("out/candidates.csv")
     assert list(candidates) == ["id", "text_a", "text_b", "similarity"]
     assert len(candidates.merge(pairs)) >= 27
-    first, second = map(pd.read_excel, sorted(tmp_path.glob("out/sheets/*")))
+    first, second = (
+        pd.read_excel(path, engine="calamine") for path in tmp_path.glob("out/sheets/*.xlsx")
+    )
     assert len(first.merge(second).merge(candidates)) == 12
 
 
@@ -120,11 +132,7 @@ def test_folders_are_paired_by_name(documents, tmp_path, capsys):
 
 def test_sheets_hold_each_aligned_pair_once_and_come_back_with_its_document(documents, tmp_path):
     assert mine_folders("--sheets", "2") == 0
-    for path in tmp_path.glob("out/sheets/*"):
-        book = load_workbook(path)
-        for number, row in enumerate(book["Pairs"].iter_rows(min_row=2)):
-            row[3].value = number % 6
-        book.save(path)
+    fill_in_sheets(tmp_path)
     scored = read_ratings("out/sheets").pairs
     expected = pd.read_csv("out/aligned.csv").query("text_a != text_b").drop_duplicates("id")
     columns = ["id", "document", "text_a", "text_b"]
@@ -135,7 +143,7 @@ def test_sheets_hold_each_aligned_pair_once_and_come_back_with_its_document(docu
 
 def test_sheets_can_be_drawn_from_the_candidates(documents):
     assert mine_folders("--sheets", "1", "--size", "30", "--draw-from", "candidates") == 0
-    sheet = pd.read_excel("out/sheets/annotator_1.xlsx")
+    sheet = pd.read_excel("out/sheets/annotator_1.xlsx", engine="calamine")
     assert len(sheet) == sheet.id.isin(pd.read_csv("out/candidates.csv").id).sum() == 30
 
 
@@ -175,10 +183,24 @@ def test_folders_that_cannot_serve(documents, tmp_path, capsys, folders, flags, 
     assert not (tmp_path / "out").exists()
 
 
-def test_a_doubtful_guess_names_the_flag_that_overrides_it(documents, tmp_path, capsys):
-    lines = documents["007"][1]
-    (tmp_path / "b/007").write_text("\n".join(lines).replace("\n", " ", 1), "utf-8")
-    assert mine_folders(folders=("a/007", "b/007")) == 0
-    assert "--read-as running" in capsys.readouterr().out
-    assert mine_folders("--read-as", "running", folders=("a/007", "b/007")) == 0
-    assert f"{len(lines)} sentences, read as running text" in capsys.readouterr().out
+def test_the_next_command_carries_the_language(pairs, capsys):
+    assert mine("--sheets", "2") == 0
+    *_, sheets, flag, language = shlex.split(capsys.readouterr().out.splitlines()[-1])
+    assert Path(sheets).samefile("out/sheets") and (flag, language) == ("--language", "fr")
+
+
+def test_examples_with_scores_are_refused(pairs, capsys):
+    pairs[30:].assign(score=[0, 5, 2.5] * 6).to_csv("scored.csv", index=False)
+    assert mine("--examples", "scored.csv") == 1
+    assert "scored.csv: its pairs have scores" in capsys.readouterr().err
+
+
+def test_whatever_is_written_can_be_read(pairs, tmp_path, capsys):
+    endless = "La pluie tombe sur le toit et " * 700
+    for name, texts in (("a.txt", pairs.text_a), ("b.txt", pairs.text_b)):
+        (tmp_path / name).write_text("\n".join([*texts[:30], f"{endless}{name}."]), "utf-8")
+    assert mine("--sheets", "2", "--size", "1000", "--read-as", "lines") == 0
+    assert "characters or more" in capsys.readouterr().out
+    fill_in_sheets(tmp_path)
+    assert len(read_ratings("out/sheets").pairs) > 100
+    assert len(read_pairs("out/aligned.csv")) >= 25

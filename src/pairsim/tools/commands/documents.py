@@ -9,11 +9,11 @@ from typing import NamedTuple
 import regex
 
 from pairsim.errors import DataError
-from pairsim.text.sentences import A_SENTENCE_A_LINE, split_sentences
+from pairsim.similarity.texts import check_size
+from pairsim.text.sentences import split_sentences
 from pairsim.tools.reading.text import encoding_warnings, read_text
 
 _LONG_SENTENCE = 1000  # characters
-_SECOND_SENTENCE = regex.compile(r"\p{Ll}{3}[.?!] \p{Lu}")
 # What file managers and editors leave behind.
 _NO_DOCUMENT = regex.compile(r"(?i)\..*|~\$.*|.*~|thumbs\.db|desktop\.ini|__macosx")
 
@@ -77,7 +77,9 @@ def describe(given: Path, texts: dict[Path, Text]) -> None:
 
 def _read(path: Path, language: str, encoding: str | None, read_as: str | None) -> Text:
     text, used_encoding = read_text(path, encoding)
+    check_size(path, len(text), "characters")
     sentences, layout = split_sentences(text, language, read_as)
+    check_size(path, len(sentences), "sentences")
     if not sentences:
         raise DataError(f"{path}: the text is empty; it has no sentence with a word in it.")
     warnings = encoding_warnings(used_encoding, encoding)
@@ -85,12 +87,6 @@ def _read(path: Path, language: str, encoding: str | None, read_as: str | None) 
         warnings.append(
             f"{long:,} of the sentences have over {_LONG_SENTENCE:,} characters. If their ends "
             "were missed, give one sentence a line."
-        )
-    was_guessed_to_be_lines = read_as is None and layout == A_SENTENCE_A_LINE
-    if was_guessed_to_be_lines and any(map(_SECOND_SENTENCE.search, sentences)):
-        warnings.append(
-            "Each line was kept whole, though some seem to hold more than one sentence. To cut "
-            "them, give --read-as running."
         )
     return Text(sentences, f"{layout} in {used_encoding}", warnings)
 

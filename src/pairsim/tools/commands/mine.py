@@ -6,9 +6,9 @@ DIR/candidates.csv, and the sheets to DIR/sheets/. A sheet is never overwritten.
 """
 
 import argparse
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
-from warnings import catch_warnings, simplefilter
 
 from pairsim.errors import DataError, RunError
 from pairsim.files import output_folder
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="one sentence a line, or running text (default: guessed for each file)",
     )
     add("--language", metavar="CODE", default="en", help="ISO code (default: en)")
-    add("--encoding", metavar="NAME", help="for text that is neither Unicode nor Windows-1252")
+    add("--encoding", metavar="NAME", help="of the texts (default: detected)")
 
 
 def _positive(text: str) -> int:
@@ -96,7 +96,8 @@ def main(args: argparse.Namespace) -> int:
     folder.write(contents)
     print(f"Wrote {', '.join(contents)} in {folder.path}")
     if args.sheets:
-        print(f'When the sheets are filled in: pairsim analyse "{folder.path / "sheets"}"')
+        command = ["pairsim", "analyse", str(folder.path / "sheets"), "--language", args.language]
+        print(f"When the sheets are filled in: {shlex.join(command)}")
     return 0
 
 
@@ -125,7 +126,7 @@ def _tables(
     from pairsim.similarity.mining import mine, mine_documents
 
     if from_folders:
-        candidates = mine_documents(documents, args.language, examples)
+        candidates = mine_documents(documents, args.language, examples=examples)
     else:
         ((a, b),) = documents.values()
         candidates = mine(a, b, args.language, examples=examples)
@@ -140,7 +141,18 @@ def _tables(
     if from_folders:
         for name in sorted(documents.keys() - set(aligned["document"])):
             print(f"Warning: nothing was aligned in {name}.")
-    return {"candidates": candidates, "aligned": aligned}
+    return {"candidates": _readable(candidates), "aligned": _readable(aligned)}
+
+
+def _readable(pairs: "pd.DataFrame") -> "pd.DataFrame":
+    """The pairs whose texts fit in a cell, so that we can read whatever we write."""
+    from pairsim.tools.reading.limits import LIMITS
+
+    limit = LIMITS["characters in a cell"]
+    fits = (pairs["text_a"].str.len() < limit) & (pairs["text_b"].str.len() < limit)
+    if not fits.all():
+        print(f"Left out {(~fits).sum():,} pairs with a text of {limit:,} characters or more.")
+    return pairs[fits]
 
 
 def _sheets(pairs: "pd.DataFrame", source: str, annotators: int, size: int) -> dict[str, bytes]:
@@ -166,16 +178,15 @@ def _examples(path: Path, encoding: str | None) -> "pd.DataFrame":
     from pairsim.text.sentences import one_line
     from pairsim.tools.reading.readers import read_pairs
 
-    with catch_warnings(record=True) as caught:
-        simplefilter("always", UserWarning)
-        pairs = read_pairs(path, encoding=encoding)
-    for warning in caught:
-        print(f"Warning: {warning.message}")
+    pairs = read_pairs(path, encoding=encoding)
     n_read = len(pairs)
     if "label" in pairs:
         pairs = pairs[pairs["label"] == 1]
     elif "score" in pairs:
-        print(f"Warning: {path}: its scores are not used; every pair is taken to be parallel.")
+        raise DataError(
+            f"{path}: its pairs have scores, so some may not be parallel. Keep the parallel "
+            "pairs, and delete the column of scores."
+        )
     if pairs.empty:
         raise DataError(f"{path}: no pair is labelled as parallel.")
     print(f"{path}: {len(pairs):,} of its {n_read:,} pairs are examples.")
