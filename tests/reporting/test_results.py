@@ -1,7 +1,8 @@
+import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
-from pairsim.errors import RunError
+from pairsim.errors import DataError, RunError
 from pairsim.files import ROOT
 from pairsim.reporting.differences import check_results
 from pairsim.reporting.published import KERNELS
@@ -9,10 +10,11 @@ from pairsim.reporting.report import Report
 from pairsim.reporting.results import read_provenance
 
 COMMITTED = {"name": ["a", "b"], "pairs": [1000, 5], "accuracy": [75.0, None], "r": [0.7, 0.5]}
+UNIT = {"*": "points", "r": "fraction"}
 
 
 def comparison(tmp_path, corpus="msrp", rows=2, **changes):
-    Report("01", tmp_path / "old").table(pd.DataFrame(COMMITTED), "t", "msrp")
+    Report("01", tmp_path / "old").table(pd.DataFrame(COMMITTED), "t", "msrp", unit=UNIT)
     Report("01", tmp_path / "new").table(pd.DataFrame(COMMITTED | changes)[:rows], "t", corpus)
     return check_results(tmp_path / "new" / "results", ["01"], tmp_path / "old" / "results")
 
@@ -93,3 +95,42 @@ def test_a_table_that_an_older_run_did_not_write_comes_from_the_committed_ones(t
     Report("03", tmp_path).table(pd.DataFrame(COMMITTED), "replication", "msrp")
     report = Report("09", tmp_path)
     assert (len(report.earlier("03_replication")), len(report.earlier("03_grid"))) == (2, 160)
+
+
+def test_the_tables_of_a_sweep_tell_their_runs_apart(tmp_path):
+    for C in (0.1, 10):
+        report = Report("03", tmp_path / str(C), C=C, seed=1, folds=10)
+        report.table(pd.DataFrame({"accuracy": [70.0], "seed": 7}), "t", "msrp")
+    sweep = pd.concat(map(pd.read_csv, sorted(tmp_path.glob("*/results/03_t.csv"))))
+    assert list(sweep) == ["accuracy", "seed", "corpus", "C", "parameter_seed"]
+    assert sweep.to_numpy().tolist() == [[70, 7, "msrp", 0.1, 1], [70, 7, "msrp", 10, 1]]
+
+
+@pytest.mark.parametrize("unit", ["percent", ["points"], {"typo": "points"}, {"r": "R"}])
+def test_a_unit_that_does_not_fit_is_refused_before_anything_is_saved(tmp_path, unit):
+    with pytest.raises(DataError, match="unit"):
+        Report("01", tmp_path).table(pd.DataFrame(COMMITTED), "t", "msrp", unit=unit)
+    assert not list(tmp_path.glob("results/*"))
+
+
+def test_a_report_leaves_matplotlib_alone_and_saves_a_figure_without_a_title(tmp_path):
+    with plt.rc_context({"figure.dpi": 50, "axes.grid": False}):
+        before = dict(plt.rcParams)
+        figure, _ = plt.subplots()
+        Report("01", tmp_path).figure(figure, "bare")
+        assert dict(plt.rcParams) | {"backend": None} == before | {"backend": None}
+    assert figure.get_suptitle() == "" and (tmp_path / "figures" / "01_bare.png").exists()
+
+
+def test_a_file_of_ratings_serves_as_the_corpus(tmp_path, french_sample):
+    scores, file = french_sample.scores.iloc[:, :3], tmp_path / "mine.csv"
+    scores.to_csv(file, index=False)
+    report = Report("05", tmp_path, corpus=file, language="fr")
+    name, ratings, language = report.load_ratings()
+    assert (name, language) == ("file:mine.csv", "fr")
+    assert ratings.scores.to_numpy().tolist() == scores.to_numpy().tolist()
+    with pytest.raises(DataError, match="sentences"):
+        report.load_ratings(sentences=True)
+    with pytest.raises(DataError, match="two annotators"):
+        Report("05", tmp_path, corpus="sample-en").load_ratings()
+    assert not Report("05", tmp_path, corpus="deft2020").changed

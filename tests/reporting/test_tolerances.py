@@ -9,8 +9,8 @@ import pytest
 
 from pairsim.files import RESULTS, ROOT
 from pairsim.reporting.differences import Outcome, check_table
+from pairsim.reporting.guessing import CHANGED_ANSWERS
 from pairsim.reporting.results import DEFAULT_TOLERANCE, read_result
-from pairsim.reporting.tolerances import CHANGED_ANSWERS, SPECIAL
 
 
 def stated_in(folder):
@@ -28,7 +28,7 @@ NOISY = {"08_calibration": 2, "08_calibration_test": 5, "10_imbalance": 4, "fine
 
 def differences(new, old, file="01_table.csv", stated=DEFAULT_TOLERANCE):
     outcome = Outcome()
-    check_table(outcome, file, new, old, stated)
+    check_table(outcome, file, new, old, {"tolerances": {file: stated}})
     return outcome.differences
 
 
@@ -50,12 +50,6 @@ def altered(table, column, direction, times):
 
 def test_every_committed_table_is_checked():
     assert set(STATED) == {path.name for path in RESULTS.glob("*.csv")}
-
-
-def test_every_special_tolerance_is_of_a_committed_column():
-    for name, column in SPECIAL:
-        assert column is None or column in read_result(RESULTS / f"{name}.csv")
-        assert f"{name}.csv" in STATED
 
 
 @pytest.mark.parametrize("file", STATED)

@@ -1,4 +1,4 @@
-"""A named corpus or a user's file, made ready for the first paper's experiment."""
+"""A named corpus or a user's file, made ready for one of the papers' experiments."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pairsim.corpora.catalogue import CORPORA
+from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
 from pairsim.pairs import pair_numbers
@@ -15,6 +16,10 @@ _FEWEST = 5  # distinct pairs with each label
 _FORM = (
     "`pairsim run` takes no reading flags: give it columns named text_a, text_b, label (1 or 0) "
     "and, if you have one, split. For graded scores, see `pairsim analyse`."
+)
+_RATINGS_FORM = (
+    "`pairsim run` takes no reading flags: give it columns named text_a and text_b, and a column "
+    "of numbers for each annotator, such as rater_1 and rater_2."
 )
 
 
@@ -26,8 +31,7 @@ class Labelled(NamedTuple):
 def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
     from pairsim.tools.reading.readers import read  # only a user's file needs them
 
-    if not path.is_file():
-        raise DataError(f"{path} is neither a file nor one of the corpora: {', '.join(CORPORA)}.")
+    _require(path)
     try:
         reading = read(path, kind="labels")
     except DataError as error:
@@ -37,6 +41,23 @@ def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
     pairs, notes = prepared(reading.data, str(path), seed, folds)
     facts = [f"{label}: {value}" for label, value in reading.facts]
     return Labelled(pairs, [*facts, *reading.warnings, *notes])
+
+
+def read_rated(path: Path) -> Ratings:
+    from pairsim.tools.reading.readers import read_ratings
+
+    _require(path)
+    try:
+        return read_ratings(path)
+    except DataError as error:
+        if not error.advice:
+            raise
+        raise DataError(f"{error.without_advice} {_RATINGS_FORM}") from error
+
+
+def _require(path: Path) -> None:
+    if not path.exists():
+        raise DataError(f"{path} is neither a file nor one of the corpora: {', '.join(CORPORA)}.")
 
 
 def prepared(pairs: object, name: str, seed: int, folds: int) -> Labelled:

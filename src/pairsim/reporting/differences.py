@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pairsim.reporting import guessing
 from pairsim.reporting.results import read_provenance, read_result
 from pairsim.reporting.tolerances import CHANGED_ANSWERS, Tolerance, tolerances_of
 
@@ -39,7 +40,7 @@ def _check_notebook(outcome: Outcome, prefix: str, folder: Path, committed: Path
     old = {file: read_result(committed / file) for file in old_record["tolerances"]}
 
     for file in sorted(new.keys() & old.keys()):
-        check_table(outcome, file, new[file], old[file], old_record["tolerances"][file])
+        check_table(outcome, file, new[file], old[file], old_record)
     for file, table in new.items():
         old_corpora = set(old[file]["corpus"]) if file in old else set()
         for corpus in set(table["corpus"]) - old_corpora:
@@ -55,9 +56,9 @@ def _corpora_in(tables: dict[str, pd.DataFrame]) -> set[str]:
 
 
 def check_table(
-    outcome: Outcome, file: str, new: pd.DataFrame, old: pd.DataFrame, stated: float
+    outcome: Outcome, file: str, new: pd.DataFrame, old: pd.DataFrame, record: dict[str, Any]
 ) -> None:
-    """Add one table's matches and differences to `outcome`. `stated` is its `tolerance=`."""
+    """Add one table's matches and differences to `outcome`. `record` is the old provenance."""
     new_corpora, old_corpora = set(new["corpus"]), set(old["corpus"])
     # A corpus that is gone is a difference, unless another has taken its place.
     corpora = old_corpora if new_corpora <= old_corpora else new_corpora & old_corpora
@@ -65,7 +66,14 @@ def check_table(
         outcome.differences.append(f"{file}: the columns differ")
         return
 
-    tolerances = tolerances_of(old, Path(file).stem, stated)
+    declared = record.get("units", {}).get(file, {})
+    tolerances: Any = tolerances_of(old, declared, record["tolerances"][file])
+    if file not in record.get("units", {}):
+        tolerances = guessing.tolerances_of(
+            old, Path(file).stem, record["tolerances"][file] or 0.01
+        )
+        if file == "rivals_predictions.csv":
+            declared = dict.fromkeys(old.columns.drop("id"), "answers")
     for corpus in sorted(corpora):
         new_rows, old_rows = new[new["corpus"] == corpus], old[old["corpus"] == corpus]
         if len(new_rows) != len(old_rows):
@@ -74,11 +82,24 @@ def check_table(
             )
             continue
         for column in old:
-            _check_column(outcome, file, new_rows[column], old_rows[column], tolerances.get(column))
+            may_change = CHANGED_ANSWERS if declared.get(column) == "answers" else 0
+            _check_column(
+                outcome,
+                file,
+                new_rows[column],
+                old_rows[column],
+                tolerances.get(column),
+                may_change,
+            )
 
 
 def _check_column(
-    outcome: Outcome, file: str, new: pd.Series, old: pd.Series, tolerances: list[Tolerance] | None
+    outcome: Outcome,
+    file: str,
+    new: pd.Series,
+    old: pd.Series,
+    tolerances: list[Tolerance] | None,
+    may_change: float,
 ) -> None:
     """`tolerances` has one for each row of the whole committed table, or is None for text."""
     differences, compared = [], 0
@@ -91,7 +112,7 @@ def _check_column(
             differences.append(f"{place}: {old.name} is {ours}, committed {theirs} ({reason})")
 
     if tolerances and old.name not in _NOT_RESULTS:
-        if len(differences) <= CHANGED_ANSWERS.get(Path(file).stem, 0) * compared:
+        if len(differences) <= may_change * compared:
             differences = []
         outcome.compared += compared
         outcome.matched += compared - len(differences)

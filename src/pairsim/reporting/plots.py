@@ -62,18 +62,21 @@ def show_figure(
     """
     title = " ".join(title.split())
     inches = figure.get_figwidth()
-    lines = math.ceil(len(title) / (inches * _TITLE_LETTERS_AN_INCH))
-    figure.suptitle(textwrap.fill(title, len(title) // lines + 8))  # lines of even length
+    if title:
+        lines = math.ceil(len(title) / (inches * _TITLE_LETTERS_AN_INCH))
+        figure.suptitle(textwrap.fill(title, len(title) // lines + 8))  # lines of even length
     if sample:
         note = f"SAMPLE data, not a result. {note}"
     note = textwrap.fill(note, int(inches * _NOTE_LETTERS_AN_INCH))
-    figure.text(0.01, -0.01, note, va="top", size=8, color=RED if sample else BLACK)
+    figure.text(
+        0.01, -0.01, note, va="top", size=8, parse_math=False, color=RED if sample else BLACK
+    )
     _pin_legends(figure)
 
     image = io.BytesIO()
     figure.savefig(image, bbox_inches="tight", metadata={"Software": None})
     plt.close(figure)
-    words = " ".join(f"{title.rstrip('.')}. {alt}".split())
+    words = " ".join(f"{title.rstrip('.')}. {alt}".split()).lstrip(". ")
     shown = {"image/png": b64encode(image.getvalue()).decode(), "text/plain": f"Figure: {words}"}
     display(shown, metadata={"image/png": {"alt": words}}, raw=True)
     return image.getvalue()
@@ -98,7 +101,7 @@ def score_bars(scores: pd.DataFrame) -> Figure:
     palette = _PALETTE if len(people) <= len(_PALETTE) else shades
     colours = dict(zip(people, palette, strict=False)) | {"Avg": BLACK, "Vote": GREY}
 
-    figure, axes = plt.subplots(figsize=(7, 4.4))
+    figure, axes = plt.subplots(figsize=(7, 4.4), layout="constrained")
     own_colours = [colours[name] for name in scores]
     _score_counts(scores).plot.bar(ax=axes, width=0.85, rot=0, color=own_colours, legend=False)
     axes.set(xlabel="Score", ylabel="Pairs")

@@ -29,17 +29,18 @@ class Margin(NamedTuple):
 
     size: float
     reason: str
+    unit: str = "points"
 
 
 MARGINS = {
     "accuracy": Margin(0.6, "another tokeniser, and other folds"),
     "precision": Margin(2, "the same; a small shift of the threshold moves it more"),
     "recall": Margin(2, "the same"),
-    "alpha": Margin(0.01, "printed with two decimals"),
-    "r between annotators": Margin(0.01, "printed with two decimals"),
-    "r": Margin(0.03, "other random splits, and other word vectors"),
-    "pairs": Margin(0, "a count"),
-    "paraphrases": Margin(0, "a count"),
+    "alpha": Margin(0.01, "printed with two decimals", "fraction"),
+    "r between annotators": Margin(0.01, "printed with two decimals", "fraction"),
+    "r": Margin(0.03, "other random splits, and other word vectors", "fraction"),
+    "pairs": Margin(0, "a count", "count"),
+    "paraphrases": Margin(0, "a count", "count"),
 }
 
 
@@ -113,14 +114,28 @@ def replication(
 
 def within_margin(rows: pd.DataFrame) -> pd.Series:
     """Whether each reproduced figure lies within its metric's margin of the published one."""
-    metrics = rows["metric"].str.replace("^(train|test)_", "", regex=True)
-    margins = metrics.map(lambda metric: MARGINS[metric].size)
+    margins = np.array([margin.size for margin in _margins(rows)])
     return (rows["reproduced"] - rows["published"]).abs() <= margins + 1e-9
+
+
+def units(rows: pd.DataFrame) -> list[str]:
+    """The unit of each row of a replication table, for `Report.table`."""
+    return [margin.unit for margin in _margins(rows)]
+
+
+def _margins(rows: pd.DataFrame) -> list[Margin]:
+    return [
+        MARGINS[metric.removeprefix("train_").removeprefix("test_")] for metric in rows["metric"]
+    ]
 
 
 def caption(name: str, corpus: str) -> str:
     """What to call our version of one of the French paper's tables or figures."""
-    return name if corpus in OWN_CORPORA[FRENCH] else f"Analogue of {name}, {TITLES[corpus]}"
+    return (
+        name
+        if corpus in OWN_CORPORA[FRENCH]
+        else f"Analogue of {name}, {TITLES.get(corpus, 'your file')}"
+    )
 
 
 def is_complete(scores: pd.DataFrame) -> bool:
@@ -136,6 +151,11 @@ def french_corpus_note(corpus: str, scores: pd.DataFrame) -> str:
         reach = "the comparison is cell by cell" if is_complete(scores) else "it is **partial**"
         return (
             f"> **The paper's own corpus:** {pairs:,} scored pairs of its {expected:,}, so {reach}."
+        )
+    if corpus not in TITLES:
+        return (
+            f"> **Your own file**, with {len(scores):,} pairs and {scores.shape[1]} annotators. "
+            "The paper's tables are shown for reference only."
         )
     credit = (
         "its five annotators are simulated"
@@ -153,9 +173,9 @@ def french_corpus_note(corpus: str, scores: pd.DataFrame) -> str:
     )
 
 
-def vote_note(votes: pd.Series, pairs: pd.DataFrame) -> str:
+def vote_note(votes: pd.Series, pairs: pd.DataFrame | None) -> str:
     """How often our Vote equals the one that the corpus file gives."""
-    if "vote" not in pairs or pairs["vote"].isna().all():
+    if pairs is None or "vote" not in pairs or pairs["vote"].isna().all():
         return "This corpus gives no vote of its own to compare ours with."
     equal = (votes == pairs["vote"])[pairs["vote"].notna()]
     return f"Our Vote equals the file's on {equal.sum():,} of {len(equal):,} pairs."

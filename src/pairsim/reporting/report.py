@@ -3,6 +3,7 @@
 import json
 import platform
 import warnings
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pairsim.corpora.labelled import prepared, read_labelled
+from pairsim.corpora.labelled import prepared, read_labelled, read_rated
 from pairsim.corpora.named import (
     TITLES,
     choose_corpus,
@@ -19,18 +20,20 @@ from pairsim.corpora.named import (
     language_of,
     load_corpus,
 )
+from pairsim.corpora.readers import Ratings
 from pairsim.corpora.sources import checksum_of
+from pairsim.errors import DataError
 from pairsim.files import RESULTS, output_folder, replacing, write_text
 from pairsim.reporting import published
 from pairsim.reporting.display import say, show
-from pairsim.reporting.plots import show_figure, use_style
+from pairsim.reporting.plots import show_figure
 from pairsim.reporting.results import (
-    DEFAULT_TOLERANCE,
     GET_REAL_DATA,
     read_result,
     results_folder,
 )
 from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
+from pairsim.reporting.tolerances import UNITS
 
 _PACKAGES = (
     "gensim",
@@ -49,11 +52,12 @@ _PACKAGES = (
 class Report:
     """Saves into `out_dir`, under names that start with `prefix` (the notebook's number).
 
-    Beside the tables goes `<prefix>_provenance.json`: checksums, versions and tolerances.
+    Beside the tables goes `<prefix>_provenance.json`: checksums, versions and units.
 
     `settings` are the notebook's parameters that change the experiment, such as `seed=seed`.
     Those that depart from their defaults are kept in `changed`. If there are any, the notebook and
-    its figures say so, no published number is checked, and later notebooks pass its tables over.
+    its figures say so, its tables have them as columns, no published number is checked, and later
+    notebooks pass its tables over.
     """
 
     def __init__(
@@ -62,16 +66,17 @@ class Report:
         self.prefix = prefix
         self.folder = output_folder(out_dir)
         self.data = data
+        self._settings = DEFAULT_SETTINGS | settings
         self.changed = changed_among(settings)
         if "vectors" in self.changed:
             self.changed["vectors"] = _name_of_vectors(self.changed["vectors"])
         self._provenance: dict[str, Any] = {
             "corpora": {},
             "tolerances": {},
+            "units": {},
             "python": platform.python_version(),
             "packages": {package: version(package) for package in _PACKAGES},
         }
-        use_style()
         if self.changed:
             self.record(changed=self.changed)
             say(
@@ -116,22 +121,46 @@ class Report:
 
         The name of a file is the user's text, so it must not go into `say`.
         """
-        settings = DEFAULT_SETTINGS | self.changed
-        corpus, seed = str(settings["corpus"]), settings["seed"]
+        corpus, seed = str(self._settings["corpus"]), self._settings["seed"]
         if corpus in TITLES:
             name, content = self.load(corpus)
             pairs, notes = prepared(content, name, seed, folds)
-            language = settings["language"] or language_of(name)
         else:
             path = Path(corpus).expanduser()
             pairs, notes = read_labelled(path, seed, folds)
-            name = f"file:{path.name}"
-            language = settings["language"] or "en"
-            self._provenance["corpora"][name] = {path.name: checksum_of(path)}
+            name = self._record_file(path)
+        return name, pairs, self._introduce(name, len(pairs), notes)
+
+    def load_ratings(self, sentences: bool = False) -> tuple[str, Ratings, str]:
+        """As `load_labelled`, for annotators' scores, which must come with `sentences` if asked."""
+        corpus = str(self._settings["corpus"])
+        if corpus in TITLES:
+            name, ratings = self.load(corpus)
+        else:
+            path = Path(corpus).expanduser()
+            ratings = read_rated(path)
+            name = self._record_file(path)
+        if not isinstance(ratings, Ratings) or ratings.scores.shape[1] < 2:
+            raise DataError(f"{corpus} lacks what this experiment needs: two annotators' scores.")
+        if sentences and ratings.pairs is None:
+            raise DataError(f"{corpus} lacks what this experiment needs: the pairs' sentences.")
+        notes = [f"Annotators: {', '.join(map(str, ratings.scores))}."]
+        return name, ratings, self._introduce(name, len(ratings.scores), notes)
+
+    def _record_file(self, path: Path) -> str:
+        name = f"file:{path.name}"
+        files = [path, *sorted(path.rglob("*"))]  # it may be a folder of sheets
+        checksums = {file.name: checksum_of(file) for file in files if file.is_file()}
+        self._provenance["corpora"][name] = checksums
+        return name
+
+    def _introduce(self, name: str, pairs: int, notes: list[str]) -> str:
+        """Describe a corpus that is not the paper's, and return its language."""
+        language = self.changed.get("language") or (language_of(name) if name in TITLES else "en")
         if "corpus" in self.changed:
-            facts = f"{name}: {len(pairs):,} pairs, read with language = {language}."
+            facts = f"{name}: {pairs:,} pairs, read with language = {language}."
             show(pd.DataFrame({"The corpus of this run": [facts, *notes]}), index=False)
-        return name, pairs, language
+        return language
 
     def earlier(self, name: str) -> pd.DataFrame:
         """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed."""
@@ -154,14 +183,18 @@ class Report:
         table: pd.DataFrame,
         name: str,
         corpus: str | None,
-        tolerance: float = DEFAULT_TOLERANCE,
+        tolerance: float | None = None,
+        unit: str | Iterable[str] | dict[str, Any] | None = None,
     ) -> None:
         """Save a tidy table, with a named index as columns, and its `corpus` in every row.
 
         `corpus` is None for a table that has that column already.
 
-        On another machine, each number may move by the tolerance of its unit, which its column's
-        name gives (see `tolerances`). `tolerance` replaces that of the table's largest unit.
+        `unit` says how far the decimals may move on another machine: "points", "fraction" (such
+        as a correlation), "setting", "count", "p", or by default "other". It is one unit, one for
+        each row, or a dict by column, in which "*" is the rest and a number is a tolerance. Whole
+        numbers are counts, and the columns `p`, `C` and `published` need no unit. `tolerance`
+        replaces that of the table's largest unit.
         """
         has_named_index = any(table.index.names)
         rows = table.reset_index(drop=not has_named_index)
@@ -169,26 +202,55 @@ class Report:
             rows = rows.assign(corpus=corpus)
         decimals = rows.select_dtypes("float").columns
         rows[decimals] = rows[decimals].round(6) + 0.0  # adding zero turns -0.0 into 0.0
+        for key, value in self._changes().items():
+            rows[f"parameter_{key}" if key in rows else key] = value
         file = name if name.endswith(".csv") else f"{self.prefix}_{name}.csv"
+        if unit is not None:
+            self._provenance["units"][file] = _declared(unit, rows)
         write_text(self.folder / "results" / file, rows.to_csv(index=False, lineterminator="\n"))
         self._provenance["tolerances"][file] = tolerance
         self._save_provenance()
 
-    def figure(self, figure: Figure, name: str, title: str, *corpora: str, alt: str = "") -> None:
-        """Give a figure its title (the finding) and the names of its corpora; save and show it."""
+    def figure(
+        self, figure: Figure, name: str, title: str | None = None, *corpora: str, alt: str = ""
+    ) -> None:
+        """Save and show a figure, with its `title` (the finding) and the names of its corpora.
+
+        Without `corpora`, it names all that this report has loaded.
+        """
+        corpora = corpora or tuple(self._provenance["corpora"])
         on_sample = any(map(is_sample, corpora))
-        note = f"Data: {'; '.join(map(_with_title, dict.fromkeys(corpora)))}"
-        changes = [f"{key} = {value}" for key, value in self.changed.items() if key != "corpus"]
+        note = f"Data: {'; '.join(map(_with_title, dict.fromkeys(corpora))) or 'not named'}"
+        changes = [f"{key} = {value}" for key, value in self._changes().items()]
         if changes:
             note += f". Changed: {', '.join(changes)}"
         if on_sample:
             note += ". For the real corpora: pairsim fetch"
         with replacing(self.folder / "figures" / f"{self.prefix}_{name}.png") as scratch:
-            scratch.write_bytes(show_figure(figure, title, note, on_sample, alt))
+            scratch.write_bytes(show_figure(figure, title or "", note, on_sample, alt))
+
+    def _changes(self) -> dict[str, Any]:
+        """The changed settings but for the corpus, which every table and figure names anyway."""
+        return {key: value for key, value in self.changed.items() if key != "corpus"}
 
     def _save_provenance(self) -> None:
         text = json.dumps(self._provenance, indent=1, default=str) + "\n"
         write_text(self.folder / "results" / f"{self.prefix}_provenance.json", text)
+
+
+def _declared(unit: Any, rows: pd.DataFrame) -> dict[str, Any]:
+    """A table's `unit` as the provenance keeps it: by column."""
+    if not isinstance(unit, dict):
+        unit = {"*": unit if isinstance(unit, str) else list(unit)}
+    if unknown := unit.keys() - {"*", *rows}:
+        raise DataError(f"unit names columns that the table lacks: {sorted(unknown)}.")
+    for given in unit.values():
+        names = given if isinstance(given, list) else [given] * len(rows)
+        if len(names) != len(rows) or not all(
+            name in UNITS or isinstance(given, int | float) for name in names
+        ):
+            raise DataError(f"unit must be one of {', '.join(UNITS)}, or one of them for each row.")
+    return unit
 
 
 def _with_title(corpus: str) -> str:

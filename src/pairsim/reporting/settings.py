@@ -16,6 +16,7 @@ DEFAULT_SETTINGS: dict[str, Any] = {
     "folds": 10,
     "vectors": None,
 }
+_PAPERS_CORPORA = ("msrp", "deft2020")  # each is the default of its paper's notebooks
 _LARGEST_SEED = 2**31 - 1
 
 
@@ -27,6 +28,8 @@ def changed_among(settings: Mapping[str, Any]) -> dict[str, Any]:
         given["language"] = None
     elif language_code(given["language"]) == "en" and given["corpus"] == "msrp":
         given["language"] = None  # naming MSRP's own language changes nothing
+    if given["corpus"] in _PAPERS_CORPORA:
+        del given["corpus"]
     return {name: value for name, value in given.items() if value != DEFAULT_SETTINGS[name]}
 
 

@@ -87,17 +87,20 @@ def check_corpus(notebooks: list[Path], changed: dict[str, Any], data: str) -> N
     from pairsim.corpora.labelled import prepared, read_labelled
     from pairsim.corpora.named import TITLES, choose_corpus, load_corpus
 
+    notebooks = [path for path in notebooks if parameters_of(path).get("corpus") == "msrp"]
+    if not notebooks:
+        return
     settings = {name: value for path in notebooks for name, value in parameters_of(path).items()}
     settings |= changed
     corpus = settings["corpus"]
-    seed = settings["seed"]
+    seed = settings.get("seed", 0)
     folds = settings.get("folds", 0)
     if corpus in TITLES:
         corpus = choose_corpus(corpus, data)
         pairs, notes = prepared(load_corpus(corpus), corpus, seed, folds)
     else:
         pairs, notes = read_labelled(Path(corpus).expanduser(), seed, folds)
-        if not settings["language"]:
+        if not settings.get("language"):
             notes.append("It is taken to be English; for another language, give -p language CODE.")
     print(f"{corpus}: {len(pairs):,} pairs, {pairs['label'].sum():,} of them labelled 1.")
     for note in notes:
