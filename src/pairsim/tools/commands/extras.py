@@ -8,11 +8,13 @@ into this Python environment, and what is there already is not fetched again.
 import argparse
 import asyncio
 import importlib
+import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from pairsim.errors import RunError
@@ -80,11 +82,16 @@ def main(args: argparse.Namespace) -> int:
 
 
 def install_requirements() -> None:
+    if find_spec("pip"):
+        installer = [sys.executable, "-m", "pip", "install", "--disable-pip-version-check"]
+    elif shutil.which("uv"):  # its environments have no pip
+        installer = ["uv", "pip", "install", "--python", sys.executable]
+    else:
+        raise RunError("found neither pip nor uv. `python -m ensurepip` installs pip.")
     print("Installing spaCy")
-    locked = ["--constraint", str(ROOT / "requirements.lock")] if IN_CHECKOUT else []
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.run([*pip, *locked, *REQUIREMENTS]).returncode:
-        raise RunError(f"pip could not install {' and '.join(REQUIREMENTS)}; its reason is above.")
+    locked = ["--constraint", "requirements.lock"] if IN_CHECKOUT else []
+    if subprocess.run([*installer, "--quiet", *locked, *REQUIREMENTS], cwd=ROOT).returncode:
+        raise RunError(f"could not install {' and '.join(REQUIREMENTS)}; the reason is above.")
     importlib.invalidate_caches()
 
 
