@@ -2,10 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.metrics import accuracy_score
+from sklearn import metrics
 
 from pairsim import DataError, compare
-from pairsim.evaluation import accuracy, bootstrap_interval, pearson
+from pairsim.evaluation import (
+    accuracy,
+    bootstrap_interval,
+    classification_scores,
+    pearson,
+    spearman,
+)
 from pairsim.pairs import pair_numbers, sentence_groups
 
 
@@ -16,7 +22,7 @@ def test_labels_get_accuracy_and_mcnemars_exact_test(seed, words):
     table = compare(truth, {"old": list(old), "new": pd.Series(new)}, "old", resamples=200)
     wins, losses = sum((new == truth) & (old != truth)), sum((new != truth) & (old == truth))
     row = table.loc["new"]
-    assert row.score == pytest.approx(100 * accuracy_score(truth, new))
+    assert row.score == pytest.approx(100 * metrics.accuracy_score(truth, new))
     assert row.p == pytest.approx(
         min(1, 2 * stats.binom.cdf(min(wins, losses), wins + losses, 0.5))
     )
@@ -86,10 +92,10 @@ def test_two_systems_of_one_name_and_masked_answers_are_refused():
         compare([0, 1], {"m": np.ma.array([0, 1], mask=[False, True])})
 
 
-def test_answers_in_another_order_than_the_truth_are_warned_of(english_sample):
+def test_answers_in_another_order_than_the_truth_are_refused(english_sample):
     labels = english_sample.label
     for shuffled in ({"m": labels.sort_values()}, labels.sort_values().to_frame("m")):
-        with pytest.warns(UserWarning, match="same labels in another order"):
+        with pytest.raises(DataError, match="same labels in another order"):
             compare(labels, shuffled, resamples=1)
 
 
@@ -97,3 +103,51 @@ def test_answers_in_another_order_than_the_truth_are_warned_of(english_sample):
 def test_resamples_must_be_a_count(resamples):
     with pytest.raises(DataError, match="resamples must be a whole number"):
         compare([0, 1], {"m": [0, 1]}, resamples=resamples)
+
+
+@pytest.mark.parametrize("scoring", ["precision", "recall", "f1"])
+def test_other_scorings_of_labels_equal_scikit_learns(scoring):
+    truth, old, new = np.random.default_rng(0).integers(2, size=(3, 80))
+    table = compare(truth, {"old": old, "new": new > 0}, "old", scoring=scoring, resamples=200)
+    assert table.score["new"] == pytest.approx(
+        100 * getattr(metrics, f"{scoring}_score")(truth, new)
+    )
+
+    def gain(truth, old, new):
+        return (
+            classification_scores(truth, new)[scoring] - classification_scores(truth, old)[scoring]
+        )
+
+    bounds = bootstrap_interval(gain, truth, old, new, resamples=200)
+    assert tuple(table.loc["new", ["gain_low", "gain_high"]]) == pytest.approx(bounds)
+
+
+def test_spearman_ranks_each_draw_anew():
+    truth, noise = np.random.default_rng(0).integers(6, size=(2, 60))
+    said = np.exp(truth + noise)
+    row = compare(truth, {"ours": said}, scoring="spearman", resamples=100).loc["ours"]
+    assert row.score == pytest.approx(stats.spearmanr(truth, said).statistic)
+    bounds = bootstrap_interval(spearman, truth, said, resamples=100)
+    assert (row.low, row.high) == pytest.approx(bounds)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_precision_of_no_alarm_is_nan_not_zero():
+    assert (
+        compare([0, 1], {"never": [0, 0]}, scoring="precision", resamples=9).isna().all(axis=None)
+    )
+
+
+@pytest.mark.parametrize(
+    ("truth", "options", "message"),
+    [
+        ([0, 1], {"scoring": "auc"}, "Labels take one of"),
+        ([0, 1], {"scoring": "f1", "graded": True}, "does not suit"),
+        (["no", "yes"], {"scoring": "f1"}, "needs the labels 1 and 0"),
+        ([0.5, 1, 4], {"scoring": "recall"}, "needs the labels 1 and 0"),
+        (["no", "yes"], {"scoring": "spearman"}, "must be numbers"),
+    ],
+)
+def test_a_scoring_that_does_not_suit_the_truth_is_refused(truth, options, message):
+    with pytest.raises(DataError, match=message):
+        compare(truth, {"ours": truth}, **options)

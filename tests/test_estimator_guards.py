@@ -48,20 +48,19 @@ def few(english_sample):
 
 
 @pytest.mark.parametrize("name", KERNEL + WITH_VECTORS)
-def test_shuffled_pairs_with_unshuffled_labels_warn_once(name, few):
-    with pytest.warns(UserWarning, match=ANOTHER_ORDER) as caught:
+def test_shuffled_pairs_with_unshuffled_labels_are_refused(name, few):
+    with pytest.raises(DataError, match=ANOTHER_ORDER):
         getattr(pairsim, name)().fit(few[::-1], few.label)
-    assert len(caught) == 1
 
 
 @pytest.mark.parametrize("name", PREDICTORS)
-def test_so_does_scoring_them(name, few):
+def test_so_is_scoring_them(name, few):
     model = getattr(pairsim, name)().fit(few, few.label)
-    with pytest.warns(UserWarning, match=ANOTHER_ORDER):
+    with pytest.raises(DataError, match=ANOTHER_ORDER):
         model.score(few[::-1], few.label)
 
 
-def test_so_do_pipelines_ready_vectors_and_the_experiments(few):
+def test_so_are_pipelines_ready_vectors_and_the_experiments(few):
     table = pd.DataFrame({"length": few.text_a.str.len()})
     split = [(np.arange(8), np.arange(8, 12))]
     calls = [
@@ -72,24 +71,23 @@ def test_so_do_pipelines_ready_vectors_and_the_experiments(few):
         lambda: pairsim.protocol_splits(few[::-1], "splits", groups=few.id.rename("document")),
     ]
     for call in calls:
-        with pytest.warns(UserWarning, match=ANOTHER_ORDER):
+        with pytest.raises(DataError, match=ANOTHER_ORDER):
             call()
 
 
 @pytest.mark.parametrize("measure", [accuracy, f1, pearson, spearman])
-def test_so_do_the_plain_measures(measure, few):
-    with pytest.warns(UserWarning, match=ANOTHER_ORDER) as caught:
+def test_so_are_the_plain_measures(measure, few):
+    with pytest.raises(DataError, match=ANOTHER_ORDER):
         measure(few.label, few.label.sort_values())
-    assert len(caught) == 1
 
 
-def test_rows_that_are_in_step_do_not_warn(few):
+def test_rows_that_are_in_step_are_taken(few):
     shuffled = few[::-1]
     renumbered = shuffled.label.reset_index(drop=True)
     for labels in (shuffled.label, list(shuffled.label), renumbered, few.label.add_prefix("row")):
-        check_same_order(shuffled, labels, "X", "y")
-    with pytest.warns(UserWarning, match="indexes of X and y"):
-        check_same_order(shuffled.drop(columns="label"), renumbered, "X", "y")
+        check_same_order(shuffled, labels)
+    with pytest.raises(DataError, match="indexes of X and y"):
+        check_same_order(shuffled.drop(columns="label"), renumbered)
 
 
 @pytest.mark.parametrize("name", KERNEL)
@@ -127,17 +125,16 @@ def test_zero_and_numpys_booleans_are_switches(off, few):
 
 
 @pytest.mark.parametrize("name", KERNEL + WITH_VECTORS)
-def test_a_countrys_code_warns_once(name, few):
-    with pytest.warns(UserWarning, match="'us' is not the code of a known language") as caught:
+def test_a_countrys_code_is_refused(name, few):
+    with pytest.raises(DataError, match="'us' is not the code of a known language"):
         getattr(pairsim, name)(language="us").fit(few, few.label)
-    assert len(caught) == 1
 
 
-def test_which_language_codes_warn():
+def test_which_language_codes_are_refused():
     for real in ["sr", "srp", "sr-Latn", "uk", "th", "zh_CN", "yue", "la", "iw", "en-US", "und"]:
         check_language(real)
     for unknown in ["US", "usa", "gb", "jp", "cn", "cz", "dk", "sp", "xx"]:
-        with pytest.warns(UserWarning, match="known language"):
+        with pytest.raises(DataError, match="known language"):
             preprocess("a", language=unknown)
 
 

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,10 +17,10 @@ from pairsim import (
     LinearSVM,
     compare,
     evaluate,
-    experiment,
     load_corpus,
     protocol_splits,
 )
+from pairsim.evaluation import experiment
 from pairsim.files import RESULTS
 
 MODELS = {"kernel": DissimilaritySVC(), "Lex": make_pipeline(LexicalOverlap(), LinearSVM())}
@@ -50,13 +52,25 @@ def test_folds_give_the_mean_and_the_corrected_t_test(english_sample):
     pd.testing.assert_frame_equal(evaluate(MODELS, pairs, iter(folds), "Lex"), table)
 
 
+def test_another_scoring_is_averaged_over_the_folds(english_sample):
+    pairs = english_sample
+    folds = protocol_splits(pairs, "folds", 3)
+    expected = 100 * cross_val_score(MODELS["Lex"], pairs, pairs.label, cv=folds, scoring="f1")
+    assert evaluate(MODELS, pairs, folds, scoring="f1").score["Lex"] == pytest.approx(
+        expected.mean()
+    )
+
+
 def test_workers_give_the_same_table_and_pass_a_warning_on_once(english_sample, monkeypatch):
-    models = {"own": DissimilaritySVC(analyzer=lambda text: text.split())}
-    models["suspect"] = DissimilaritySVC(language="us")
+    def words(text):
+        warnings.warn("a doubt", stacklevel=1)
+        return text.split()
+
+    models = {"own": DissimilaritySVC(analyzer=words), "paper": DissimilaritySVC()}
     tables = []
     for worth_workers in (10**9, 0):
         monkeypatch.setattr(experiment, "_WORTH_WORKERS", worth_workers)
-        with pytest.warns(UserWarning, match="'us'") as caught:
+        with pytest.warns(UserWarning, match="a doubt") as caught:
             tables.append(evaluate(models, english_sample, "folds", folds=3))
         assert len(caught) == 1
     pd.testing.assert_frame_equal(*tables)
@@ -90,8 +104,9 @@ def test_no_model_sees_the_answers_and_its_kind_picks_the_column(english_sample)
         ({}, {}, "at least one"),
         ({"mine": DissimilaritySVC}, {}, "must be an estimator"),
         ({"mine": LexicalOverlap()}, {}, "must be an estimator"),
+        (MODELS, {"scoring": "spearman"}, "does not suit"),
         (MODELS, {"baseline": "lex"}, "not among"),
-        (MODELS, {"protocol": [([0, 1], [1, 2])]}, "trains and tests on row 1"),
+        (MODELS, {"protocol": [([0, 1], [1, 2])]}, "copies of training pairs.* row 1"),
         (MODELS, {"protocol": [([0, 1], [999])]}, "positions"),
         (MODELS, {"protocol": 5}, "positions"),
         (MODELS, {"protocol": []}, "empty"),

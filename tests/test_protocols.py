@@ -57,13 +57,15 @@ def test_scikit_learn_takes_the_splits_as_cv(english_sample):
 
 
 def test_dev_rows_serve_only_where_train_or_test_is_absent():
-    pairs = pd.DataFrame({"split": ["Test", "dev", "TRAIN"]}, index=[7, 8, 9])
+    pairs = pd.DataFrame(
+        {"text_a": list("abc"), "text_b": "d", "split": ["Test", "dev", "TRAIN"]}, index=[7, 8, 9]
+    )
     assert as_lists(protocol_splits(pairs)) == [([2], [0])]
     assert as_lists(protocol_splits(pairs[:2])) == [([1], [0])]
 
 
 def test_the_callers_groups_are_kept_whole_and_can_be_stratified():
-    pairs, groups = linked_pairs(0), np.arange(110) // 5
+    pairs, groups = linked_pairs(0)[:90], np.arange(90) // 5
     dealer = model_selection.StratifiedGroupKFold(3, shuffle=True, random_state=0)
     found = protocol_splits(pairs, "grouped", 3, groups=groups, stratify=True)
     assert as_lists(found) == as_lists(dealer.split(pairs, pairs.label, groups))
@@ -95,7 +97,8 @@ def test_case_spaces_unicode_form_and_order_make_no_new_pair(respelt):
         ({}, {"protocol": "folds", "folds": 1}, "from 2 up"),
         ({}, {"protocol": "folds", "folds": 80}, "80 distinct pairs"),
         ({}, {"protocol": "splits", "repeats": 0.5}, "repeats"),
-        ({"text_a": "one"}, {"protocol": "grouped"}, "these pairs make 1"),
+        ({"text_a": "one"}, {"protocol": "grouped"}, "occurs 110 times: 'one'"),
+        ({}, {"protocol": "grouped", "groups": [1] * 110}, "these pairs make 1"),
         ({"label": np.nan}, {"protocol": "folds"}, "Row 0"),
         ({}, {"protocol": "grouped", "groups": [1, 2]}, "one value for each"),
     ],

@@ -139,6 +139,6 @@ class ScoresInOrder:
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """scikit-learn's score: the share of right labels, or R² for a regressor."""
-        check_same_order(X, y, "X", "y")
-        check_same_order(X, sample_weight, "X", "sample_weight")
+        check_same_order(X, y)
+        check_same_order(X, sample_weight, "X and sample_weight")
         return super().score(X, y, sample_weight)  # type: ignore[misc]

@@ -1,7 +1,6 @@
 """The inputs that every estimator accepts: sentence pairs, their labels or scores, switches."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral, Real
@@ -59,34 +58,22 @@ def one_pair(pair: Any) -> list[tuple[str, str]]:
     return [(first, second)]
 
 
-def check_same_order(first: object, second: object, first_name: str, second_name: str) -> None:
-    """Warn if two pandas objects, which are matched by position, look shuffled against each other.
-
-    It is no error: one of them may have been given a fresh index after both were shuffled.
-    """
+def check_same_order(rows: object, values: object, names: str = "X and y") -> None:
+    """Refuse two pandas objects, to be matched by position, whose indexes are in other orders."""
     tables = pd.Series | pd.DataFrame
-    if not (isinstance(first, tables) and isinstance(second, tables)):
+    if not (isinstance(rows, tables) and isinstance(values, tables)):
         return
-    if first.index.equals(second.index) or Counter(first.index) != Counter(second.index):
+    if rows.index.equals(values.index) or Counter(rows.index) != Counter(values.index):
         return
-    if _is_column_of(first, second):
-        return
-    warnings.warn(
-        f"The indexes of {first_name} and {second_name} hold the same labels in another order. "
-        "Rows are matched by position, not by label, so the result may mean nothing. To match by "
-        f"label, reorder {second_name} with .loc[] and the index of {first_name}. If the rows are "
-        f"already in step, pass {second_name} with .to_numpy().",
-        stacklevel=3,
+    if isinstance(rows, pd.DataFrame) and isinstance(values, pd.Series):
+        own_column = rows.get(values.name)
+        if np.array_equal(own_column, values):
+            return  # the table itself shows that the values are in step
+    raise DataError(
+        f"The indexes of {names} hold the same labels in another order, but rows are matched by "
+        "position. To match by label, reorder the second with .loc[] and the index of the first. "
+        "If the rows are already in step, pass the second with .to_numpy()."
     )
-
-
-def _is_column_of(table: pd.Series | pd.DataFrame, values: pd.Series | pd.DataFrame) -> bool:
-    """Whether the table itself shows that the values are in the order of its rows."""
-    if not (isinstance(table, pd.DataFrame) and isinstance(values, pd.Series)):
-        return False
-    if values.name not in table.columns:
-        return False
-    return table[values.name].reset_index(drop=True).equals(values.reset_index(drop=True))
 
 
 def check_switches(**switches: object) -> None:
@@ -132,12 +119,16 @@ def pair_numbers(pairs: Pairs) -> np.ndarray:
 
 def sentence_groups(X: Pairs) -> np.ndarray:
     """One number for all the pairs that a chain of shared sentences links."""
-    numbers, distinct = pd.factorize(pd.Series(map(sentence_key, sentences_of(X))))
-    first, second = np.split(numbers, 2)
-    shape = (len(distinct), len(distinct))
-    links = coo_matrix((np.ones(len(first)), (first, second)), shape=shape)
-    _, group_of_sentence = connected_components(links, directed=False)
-    return group_of_sentence[first]
+    numbers, _ = pd.factorize(pd.Series(map(sentence_key, sentences_of(X))))
+    return chains(*np.split(numbers, 2))
+
+
+def chains(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Row i links the numbers `first[i]` and `second[i]`. Give each row the number of its chain."""
+    size = max(first.max(), second.max()) + 1
+    links = coo_matrix((np.ones(len(first)), (first, second)), shape=(size, size))
+    _, chain_of_number = connected_components(links, directed=False)
+    return chain_of_number[first]
 
 
 def seed_of(random_state: int | np.random.RandomState | None) -> int | None:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import BrokenExecutor
+from pickle import PicklingError
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -53,8 +55,11 @@ def parallel_map(
     """`function` of each item, in order, on every core.
 
     Processes, not threads: liblinear has one random generator a process, so fits in threads
-    would not repeat.
+    would not repeat. Work that cannot be sent to another process, such as a notebook's function
+    under `functools.cache`, is done in this one.
     """
     workers = Parallel(n_jobs=-1, return_as="generator")
-    results = workers(delayed(function)(item) for item in items)
-    return list(progress(results, label, total=len(items)))
+    try:
+        return list(progress(workers(map(delayed(function), items)), label, total=len(items)))
+    except (PicklingError, BrokenExecutor):
+        return [function(item) for item in progress(items, label)]

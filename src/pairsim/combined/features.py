@@ -74,7 +74,7 @@ class PairFeatures(TransformerMixin, PairEstimator):
         self.random_state = random_state
 
     def fit(self, X: Pairs, y: object = None) -> Self:
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         check_language(self.language)
         pairs = _ordered(X)
         self._learn_words(pairs)
@@ -94,7 +94,7 @@ class PairFeatures(TransformerMixin, PairEstimator):
         return self._features(np.vstack(measures), sparse.vstack(ngrams, format="csr"))
 
     def fit_transform(self, X: Pairs, y: object = None) -> Features:
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         pairs = _ordered(X)
         if len(pairs) > _CHUNK:
             return self.fit(pairs).transform(pairs)

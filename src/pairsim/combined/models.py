@@ -112,7 +112,7 @@ class CombinedClassifier(ScoresInOrder, ClassifierMixin, _Combined):
 
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
         """Learn from the pairs X and their labels y."""
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         X = listed(X)
         labels = labels_of(y, n_pairs=len(sentences_of(X)) // 2)
         classes, zero_or_one = np.unique(labels, return_inverse=True)
@@ -173,7 +173,7 @@ class CombinedRegressor(ScoresInOrder, RegressorMixin, _Combined):
 
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
         """Learn from the pairs X and their scores y."""
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         X = listed(X)
         scores = scores_of(y, n_pairs=len(sentences_of(X)) // 2)
         self._fit(X, scores, KernelRegression(self.random_state))

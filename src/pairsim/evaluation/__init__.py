@@ -1,6 +1,7 @@
 """The protocols that part the pairs, the scores of a model, and how sure we can be of them."""
 
 from pairsim.evaluation.comparison import compare
+from pairsim.evaluation.copies import drop_test_copies
 from pairsim.evaluation.experiment import evaluate
 from pairsim.evaluation.protocols import protocol_splits
 from pairsim.evaluation.scores import accuracy, classification_scores, f1, pearson, spearman
@@ -22,6 +23,7 @@ __all__ = [
     "compare",
     "corrected_t_test",
     "detectable_gap",
+    "drop_test_copies",
     "evaluate",
     "f1",
     "mcnemar",

@@ -1,5 +1,7 @@
 """Several systems' answers on the same items, side by side."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -7,9 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pairsim.errors import DataError
+from pairsim.evaluation.scores import spearman
 from pairsim.evaluation.uncertainty import bootstrap_draws, mcnemar, middle_95
-from pairsim.pairs import check_count, check_same_order, check_switches
+from pairsim.pairs import check_count, check_same_order, check_switches, sentence_key
 
+LABEL_SCORINGS = ("accuracy", "precision", "recall", "f1")
+GRADED_SCORINGS = ("pearson", "spearman")
 # From how many times each item counts to every system's score, so that a draw costs one product.
 Scorer = Callable[[np.ndarray], np.ndarray]
 
@@ -21,11 +26,13 @@ def compare(
     *,
     graded: bool | None = None,
     resamples: int = 2000,
+    scoring: str | None = None,
 ) -> pd.DataFrame:
     """Score several systems on the same items, and test each against a baseline.
 
-    Labels are scored by accuracy, in percent, and tested with McNemar's exact test. Graded scores
-    are scored by Pearson's r, and tested with the paired bootstrap. Both tests are two-sided.
+    By default labels are scored by accuracy, and graded scores by Pearson's r. A gain in accuracy
+    is tested with McNemar's exact test, and any other with the paired bootstrap. Both tests are
+    two-sided.
 
     Parameters
     ----------
@@ -40,6 +47,9 @@ def compare(
         graded scores. True or False overrides that rule.
     resamples : int, default 2000
         How many bootstrap draws give the intervals.
+    scoring : {"accuracy", "precision", "recall", "f1", "pearson", "spearman"}, optional
+        The first four score labels, in percent; precision, recall and F1 are those of the label 1.
+        The last two score graded answers. A score that is undefined is NaN.
 
     Returns
     -------
@@ -54,30 +64,26 @@ def compare(
     >>> table = compare([1, 0, 1, 1], answers, baseline="always yes")
     >>> table[["score", "gain", "p"]].loc["mine"].tolist()
     [100.0, 25.0, 1.0]
+    >>> compare([1, 0, 1, 1], answers, scoring="precision").score.tolist()
+    [75.0, 100.0]
     """
     names = [name for name, _ in predictions.items()]
     check_names(names, baseline)
     check_count("resamples", resamples, least=1)
     actual = checked_values("truth", truth)
     if graded is None:
-        graded = actual.dtype == float and len(np.unique(actual)) > 2
-    check_switches(graded=graded)
-    columns = []
-    for name, given in predictions.items():
-        answers = checked_values(repr(name), given, len(actual))
-        check_same_order(truth, given, "truth", repr(name))
-        check_kind(name, answers, actual, graded)
-        columns.append(answers)
-    answers = np.column_stack(columns)
-    right = answers == actual[:, None]
+        many_numbers = actual.dtype == float and len(np.unique(actual)) > 2
+        graded = scoring in GRADED_SCORINGS if scoring else many_numbers
+    scoring = checked_scoring(scoring, graded)
+    answers = checked_answers(predictions, truth, actual, graded)
 
-    score = _correlations(actual, answers) if graded else _accuracies(right)
+    score = scorer(scoring, actual, answers)
     n_items = len(actual)
     draws = bootstrap_draws(n_items, resamples)
     times_drawn = (np.bincount(rows, minlength=n_items) for rows in draws)
     drawn = np.column_stack([score(times) for times in times_drawn])  # systems by draws
     table = pd.DataFrame(index=pd.Index(names, name="system"))
-    table["score"] = score(np.ones(n_items))
+    table["score"] = score(np.ones(n_items, int))
     table[["low", "high"]] = [middle_95(scores) for scores in drawn]
     if baseline is None:
         return table
@@ -86,10 +92,11 @@ def compare(
     drawn_gains = drawn - drawn[base]
     table["gain"] = table["score"] - table["score"].iloc[base]
     table[["gain_low", "gain_high"]] = [middle_95(gains) for gains in drawn_gains]
-    if graded:
-        table["p"] = [_bootstrap_p(gains) for gains in drawn_gains]
+    if scoring == "accuracy":
+        right = actual == answers.T
+        table["p"] = [mcnemar(own, right[base]) for own in right]
     else:
-        table["p"] = [mcnemar(own, right[:, base]) for own in right.T]
+        table["p"] = [_bootstrap_p(gains) for gains in drawn_gains]
     return table
 
 
@@ -104,51 +111,93 @@ def check_names(names: list[str], baseline: str | None) -> None:
         raise DataError(f"The baseline {baseline!r} is not among the systems: {names}.")
 
 
+def checked_scoring(scoring: str | None, graded: bool) -> str:
+    """The scoring to use, which must suit the truth."""
+    check_switches(graded=graded)
+    suitable = GRADED_SCORINGS if graded else LABEL_SCORINGS
+    if scoring is None:
+        return suitable[0]
+    if scoring not in suitable:
+        raise DataError(
+            f"scoring={scoring!r} does not suit this truth. Labels take one of {LABEL_SCORINGS}, "
+            f"and graded scores one of {GRADED_SCORINGS}."
+        )
+    return scoring
+
+
 def checked_values(name: str, given: ArrayLike, length: int | None = None) -> np.ndarray:
     """One value an item, none missing: numbers as floats, and anything else as objects."""
     values = np.asarray(given, dtype=object)
     if values.ndim != 1 or not len(values) or length not in (None, len(values)):
         raise DataError(f"{name} needs one value for each item, not shape {values.shape}.")
     absent = pd.isna(values) | pd.Series(values).isin([np.inf, -np.inf]).to_numpy()
-    if isinstance(given, np.ma.MaskedArray):
-        absent |= np.ma.getmaskarray(given)
+    absent |= np.ma.getmask(given)
     if absent.any():
         raise DataError(f"Row {absent.argmax()} of {name} is missing or infinite.")
     is_text = any(isinstance(value, str) for value in values)
     return values if is_text else values.astype(float)
 
 
-def check_kind(name: str, answers: np.ndarray, actual: np.ndarray, graded: bool) -> None:
-    """Refuse answers that are of another kind than the truth, and would only count as wrong."""
-    if graded:
-        if object in (answers.dtype, actual.dtype):
-            raise DataError(
-                f"For graded scores, the truth and the answers of {name!r} must be numbers."
-            )
-        return
-    labels = set(actual)
+def checked_answers(
+    predictions: Mapping[str, ArrayLike] | pd.DataFrame,
+    truth: ArrayLike,
+    possible: np.ndarray,
+    graded: bool,
+) -> np.ndarray:
+    """A column for each system. Answers of another kind than the `possible` ones are refused."""
+    columns = []
+    for name, given in predictions.items():
+        answers = checked_values(repr(name), given, np.size(truth))
+        check_same_order(truth, given, f"truth and {name!r}")
+        if not graded:
+            _check_labels(name, answers, set(possible))
+        elif object in (answers.dtype, possible.dtype):
+            raise DataError(f"For graded scores, the truth and {name!r} must be numbers.")
+        columns.append(answers)
+    return np.column_stack(columns)
+
+
+def _check_labels(name: str, answers: np.ndarray, labels: set) -> None:
     strangers = [answer for answer in pd.unique(answers) if answer not in labels]
-    if not strangers:
-        return
     # A small test set may happen to lack one of two labels.
-    if len(labels) == len(strangers) == 1 and _could_be_other_label(strangers[0], actual[0]):
+    if len(labels) == len(strangers) == 1 and _could_be_other_label(*strangers, *labels):
         return
-    stranger = f"the text {strangers[0]!r}" if isinstance(strangers[0], str) else strangers[0]
-    raise DataError(f"{name!r} answers {stranger!s:.50}, which is no label of the truth.")
+    if strangers:
+        stranger = f"the text {strangers[0]!r}" if answers.dtype == object else strangers[0]
+        raise DataError(f"{name!r} answers {stranger!s:.50}, which is no label of the truth.")
 
 
 def _could_be_other_label(answer: object, label: object) -> bool:
     """Not if it is text beside a number, the same word in another spelling, or a probability."""
     if isinstance(answer, str) and isinstance(label, str):
-        return answer.strip().casefold() != label.strip().casefold()
-    if isinstance(answer, str) or isinstance(label, str):
-        return False
-    return float(answer).is_integer()  # type: ignore[arg-type]
+        return sentence_key(answer) != sentence_key(label)
+    return isinstance(answer, float) and isinstance(label, float) and answer.is_integer()
 
 
-def _accuracies(right: np.ndarray) -> Scorer:
-    percent = 100.0 * right
-    return lambda times: times @ percent / len(times)
+def scorer(scoring: str, actual: np.ndarray, answers: np.ndarray) -> Scorer:
+    """The scores of the systems whose answers are the columns."""
+    if scoring == "pearson":
+        return _correlations(actual, answers)
+    if scoring == "spearman":
+        return lambda times: np.array(
+            [spearman(actual.repeat(times), own.repeat(times)) for own in answers.T]
+        )
+    # The others are shares, and each item adds something to the part and to the whole.
+    truth = actual[:, None]
+    if scoring == "accuracy":
+        part, whole = answers == truth, np.ones(truth.shape)
+    elif not {*actual, *answers.flat} <= {0, 1}:
+        raise DataError(f"{scoring} needs the labels 1 and 0, where 1 is the class to find.")
+    else:
+        part = answers * truth
+        whole = {"precision": answers, "recall": truth, "f1": (answers + truth) / 2}[scoring]
+    percent = 100.0 * part
+
+    @np.errstate(invalid="ignore")  # a share of nothing is NaN
+    def shares(times: np.ndarray) -> np.ndarray:
+        return (times @ percent) / (times @ whole)
+
+    return shares
 
 
 def _correlations(actual: np.ndarray, answers: np.ndarray) -> Scorer:

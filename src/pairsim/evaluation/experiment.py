@@ -1,8 +1,11 @@
 """Train and score any models under one of the papers' protocols."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,9 +14,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone, is_regressor
 
 from pairsim.errors import DataError
-from pairsim.evaluation.comparison import check_kind, check_names, checked_values, compare
-from pairsim.evaluation.protocols import Split, protocol_splits
-from pairsim.evaluation.scores import accuracy, pearson
+from pairsim.evaluation import comparison
+from pairsim.evaluation.copies import check_no_copies
+from pairsim.evaluation.protocols import column_of, protocol_splits
+from pairsim.evaluation.splits import Split
 from pairsim.evaluation.uncertainty import corrected_t_test
 from pairsim.progress import parallel_map, progress
 
@@ -29,12 +33,13 @@ def evaluate(
     folds: int | None = None,
     repeats: int = 1,
     random_state: int | np.random.RandomState | None = 0,
+    scoring: str | None = None,
 ) -> pd.DataFrame:
     """Train several models on the same splits, score them, and test each against a baseline.
 
-    Labels are scored by accuracy, in percent, and graded scores by Pearson's r. On one split the
-    intervals and tests are those of `compare`. Over several, `score` is the mean, and they come
-    from the corrected t-test of Nadeau and Bengio (2003). Long work runs on every core.
+    On one split the intervals and tests are those of `compare`. Over several, `score` is the mean,
+    and they come from the corrected t-test of Nadeau and Bengio (2003). No model is tested on a
+    copy of a training pair; see `protocol_splits`. Long work runs on every core.
 
     Parameters
     ----------
@@ -50,6 +55,9 @@ def evaluate(
         The model against which the others are tested.
     folds, repeats, random_state
         As in `protocol_splits`.
+    scoring : {"accuracy", "precision", "recall", "f1", "pearson", "spearman"}, optional
+        As in `compare`. By default labels are scored by accuracy, in percent, and graded scores
+        by Pearson's r.
 
     Returns
     -------
@@ -68,28 +76,32 @@ def evaluate(
     """
     if not isinstance(models, Mapping):
         raise DataError('models must map names to estimators, as in {"mine": DissimilaritySVC()}.')
-    check_names(list(models), baseline)
+    comparison.check_names(list(models), baseline)
     target = _target(models, pairs)
+    truth = column_of(pairs, target)
+    graded = target == "score"
+    scoring = comparison.checked_scoring(scoring, graded)
     if isinstance(protocol, str):
         splits = protocol_splits(pairs, protocol, folds, repeats, random_state)
     elif folds is not None or repeats != 1:
         raise DataError("Ready splits take no folds or repeats.")
     else:
-        splits = _checked_splits(protocol, len(pairs))
+        splits = _checked_splits(protocol, pairs)
 
-    truth = pairs[target].to_numpy()
-    graded = target == "score"
-    without_targets = pairs.drop(columns=_TARGETS, errors="ignore")
-    answers = _answers(models, without_targets, truth, splits)
+    answers = _answers(models, pairs.drop(columns=_TARGETS, errors="ignore"), truth, splits)
     if len(splits) == 1:
         _, test = splits[0]
-        return compare(truth[test], answers[0], baseline, graded=graded)
-    by_split = [
-        _scores(truth, test, said, graded) for (_, test), said in zip(splits, answers, strict=True)
-    ]
+        return comparison.compare(truth[test], answers[0], baseline, scoring=scoring)
+    actual = comparison.checked_values("truth", truth)
+    by_split = []
+    for (_, test), said in zip(splits, answers, strict=True):
+        # A small fold may lack a label, so any label of the whole truth is a possible answer.
+        table = comparison.checked_answers(said, truth[test], actual, graded)
+        score = comparison.scorer(scoring, actual[test], table)
+        by_split.append(score(np.ones_like(test)))
     tested = sum(len(test) for _, test in splits)
     trained = sum(len(train) for train, _ in splits)
-    return _over_splits(pd.DataFrame(by_split), baseline, tested / trained)
+    return _over_splits(pd.DataFrame(by_split, columns=list(models)), baseline, tested / trained)
 
 
 def _target(models: Mapping[str, Any], pairs: pd.DataFrame) -> str:
@@ -107,31 +119,22 @@ def _target(models: Mapping[str, Any], pairs: pd.DataFrame) -> str:
         targets = {"score" if is_regressor(model) else "label" for model in models.values()}
     if len(targets) > 1:
         raise DataError("Classifiers and regressors cannot be scored in one table.")
-    target = targets.pop()
-    missing = pairs[target].isna()
-    if missing.any():
-        raise DataError(f"Row {missing.argmax()} of the pairs has no {target}.")
-    return target
+    return targets.pop()
 
 
-def _checked_splits(given: Any, n_pairs: int) -> list[Split]:
-    """Ready splits as arrays of positions. A row on both sides would flatter every model."""
-    rows = np.arange(n_pairs)
+def _checked_splits(given: Any, pairs: pd.DataFrame) -> list[Split]:
+    """Ready splits as arrays of positions."""
+    rows = np.arange(len(pairs))
     try:
         splits = [(rows[np.asarray(train)], rows[np.asarray(test)]) for train, test in given]
     except (TypeError, ValueError, IndexError) as error:
         raise DataError(
             "protocol must be a name, or a list of (train, test) positions among the "
-            f"{n_pairs} rows: {error}"
+            f"{len(pairs)} rows: {error}"
         ) from error
-    if not splits:
-        raise DataError("The list of splits is empty.")
-    for number, (train, test) in enumerate(splits):
-        if train.ndim != 1 or test.ndim != 1 or not len(train) or not len(test):
-            raise DataError(f"Split {number} needs a list of training rows and one of test rows.")
-        shared = np.intersect1d(train, test)
-        if len(shared):
-            raise DataError(f"Split {number} both trains and tests on row {shared[0]}.")
+    if not splits or any(part.ndim != 1 or not part.size for split in splits for part in split):
+        raise DataError("Give one split or more, each of two lists of rows that are not empty.")
+    check_no_copies(pairs, splits, "Name a protocol, or make the splits with protocol_splits.")
     return splits
 
 
@@ -139,7 +142,7 @@ def _answers(
     models: Mapping[str, Any], pairs: pd.DataFrame, truth: np.ndarray, splits: list[Split]
 ) -> list[dict[str, np.ndarray]]:
     """For each split, every model's answers on its test rows."""
-    jobs = [(model, split) for split in splits for model in models.values()]
+    jobs = list(product(splits, models.values()))
     work = partial(_train_and_answer, pairs=pairs, truth=truth)
     if len(jobs) > 1 and len(jobs) * len(pairs) > _WORTH_WORKERS:
         results = parallel_map(work, jobs, "Evaluating")
@@ -155,29 +158,15 @@ def _answers(
 
 
 def _train_and_answer(
-    job: tuple[Any, Split], pairs: pd.DataFrame, truth: np.ndarray
+    job: tuple[Split, Any], pairs: pd.DataFrame, truth: np.ndarray
 ) -> tuple[np.ndarray, list[tuple[str, type[Warning]]]]:
-    model, (train, test) = job
+    (train, test), model = job
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         trained = clone(model)
         trained.fit(pairs.iloc[train], truth[train])
         answers = np.asarray(trained.predict(pairs.iloc[test]))
     return answers, [(str(warning.message), warning.category) for warning in caught]
-
-
-def _scores(
-    truth: np.ndarray, test: np.ndarray, answers: dict[str, np.ndarray], graded: bool
-) -> dict[str, float]:
-    """Each model's score on one split. A small one may lack a label, so all the truth is asked."""
-    actual = checked_values("truth", truth)
-    measure = pearson if graded else accuracy
-    scores = {}
-    for name, given in answers.items():
-        said = checked_values(repr(name), given, len(test))
-        check_kind(name, said, actual, graded)
-        scores[name] = measure(actual[test], said)
-    return scores
 
 
 def _over_splits(scores: pd.DataFrame, baseline: str | None, test_to_train: float) -> pd.DataFrame:
@@ -188,8 +177,8 @@ def _over_splits(scores: pd.DataFrame, baseline: str | None, test_to_train: floa
         rows[name] = {"score": own.mean(skipna=False), "low": low, "high": high}
         if own.isna().any():
             warnings.warn(
-                f"{name!r} has no score: on {own.isna().sum()} of the {len(own)} splits, its "
-                "answers or the true scores do not vary, so r is undefined.",
+                f"{name!r} has no score: it is undefined on {own.isna().sum()} of the {len(own)} "
+                "splits, where the answers or the truth do not vary.",
                 stacklevel=3,
             )
         if baseline is not None:

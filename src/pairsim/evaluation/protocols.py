@@ -1,6 +1,8 @@
 """The ways of parting pairs into training and test sets. Every fold in the project is made here."""
 
-from typing import TypeAlias
+from __future__ import annotations
+
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,11 @@ from numpy.typing import ArrayLike
 from sklearn import model_selection
 
 from pairsim.errors import DataError
-from pairsim.evaluation.splits import train_and_test
+from pairsim.evaluation.copies import check_no_copies
+from pairsim.evaluation.splits import Split, train_and_test
 from pairsim.pairs import (
     Pairs,
+    chains,
     check_count,
     check_same_order,
     check_switches,
@@ -18,10 +22,10 @@ from pairsim.pairs import (
     pair_numbers,
     seed_of,
     sentence_groups,
+    sentence_key,
     sentences_of,
 )
 
-Split: TypeAlias = tuple[np.ndarray, np.ndarray]
 _USUAL_FOLDS = {"folds": 10, "grouped": 10, "splits": 20}
 PROTOCOLS = ("test", *_USUAL_FOLDS)
 
@@ -45,16 +49,20 @@ def protocol_splits(
     protocol : {"test", "folds", "grouped", "splits"}, default "test"
         ``"test"``
             The corpus's own `split` column: the first paper's Table 1. Dev rows stand in for
-            whichever of train and test it lacks, and are otherwise in neither.
+            whichever of train and test it lacks, and are otherwise in neither. Test pairs that
+            are copies of training pairs are refused, but for the few that a named corpus was
+            published with.
         ``"folds"``
             Ten shuffled folds, each with the same share of each label: its Tables 2 and 3.
         ``"grouped"``
             Ten folds that keep together all the pairs that shared sentences link, so that no
-            model is tested on a sentence that it has met. Choose settings with this one.
+            model is tested on a sentence that it has met. Choose settings with this one. A
+            chain of pairs that would fill two folds is refused.
         ``"splits"``
             Twenty random splits into 90% and 10%: the second paper's Table 3.
 
-        All but the first use every row, and keep the copies of a pair on one side.
+        All but the first use every row, and keep the copies of a pair on one side. A copy has
+        the same two sentences in either order, whatever their case, spaces and Unicode form.
     folds : int, optional
         Another number of folds, or of random splits.
     repeats : int, default 1
@@ -63,7 +71,7 @@ def protocol_splits(
         The seed of the deal.
     groups : array-like, optional
         A value for each pair. Pairs with the same value stay on one side, in place of those
-        that the protocol would keep together.
+        that share a sentence. Groups that hold copies of one pair are joined.
     stratify : bool, default False
         Whether ``"grouped"`` also evens out the labels between its folds.
 
@@ -89,60 +97,85 @@ def protocol_splits(
     if not isinstance(protocol, str) or protocol not in PROTOCOLS:
         raise DataError(f"protocol must be one of {', '.join(PROTOCOLS)}, not {protocol!r:.60}.")
     check_switches(stratify=stratify)
-    check_same_order(pairs, groups, "pairs", "groups")
+    check_same_order(pairs, groups, "pairs and groups")
     if not isinstance(pairs, pd.DataFrame):
         first, second = halves(sentences_of(pairs))
         pairs = pd.DataFrame({"text_a": first, "text_b": second})
     if protocol == "test":
         if folds is not None or repeats != 1 or groups is not None:
             raise DataError('The protocol "test" is one fixed split: it takes no folds or repeats.')
-        return [_own_split(pairs)]
+        return _own_split(pairs)
 
     folds = _USUAL_FOLDS[protocol] if folds is None else folds
     check_count("folds", folds, least=1 if protocol == "splits" else 2)
     check_count("repeats", repeats, least=1)
-    units = _units(pairs, protocol, groups)
+    # Pairs that must stay together share a number: they are one unit.
+    if groups is not None:
+        units = _joined_by_copies(pairs, np.asarray(groups), sort=protocol == "grouped")
+    elif protocol == "grouped":
+        units = sentence_groups(pairs)
+        _check_longest_chain(pairs, units, folds)
+    else:
+        units = pair_numbers(pairs)
     needed = 2 if protocol == "splits" else folds
-    found = units.max() + 1
-    if found < needed:
+    if units.max() + 1 < needed:
         raise DataError(
             f"The protocol {protocol!r} needs {needed} groups of pairs that may be parted, and "
-            f"these pairs make {found}."
+            f"these pairs make {units.max() + 1}."
         )
     seed = seed_of(random_state)
-    labels = pairs["label"].to_numpy() if "label" in pairs else None
-    if labels is not None and pd.isna(labels).any():
-        raise DataError(f"Row {pd.isna(labels).argmax()} of the pairs has no label.")
+    labels = column_of(pairs, "label") if "label" in pairs else None
     if protocol == "folds":
         return _shuffled_folds(units, labels, folds, repeats, seed)
     if protocol == "grouped":
         return _grouped_folds(units, labels if stratify else None, folds, repeats, seed)
-    return _random_splits(units, folds * repeats, seed)
+    return random_splits(units, folds * repeats, seed)
 
 
-def _own_split(pairs: pd.DataFrame) -> Split:
+def column_of(pairs: pd.DataFrame, name: str) -> np.ndarray:
+    """The pairs' labels or scores, of which none may be missing."""
+    missing = pairs[name].isna()
+    if missing.any():
+        raise DataError(f"Row {missing.argmax()} of the pairs has no {name}.")
+    return pairs[name].to_numpy()
+
+
+def _own_split(pairs: pd.DataFrame) -> list[Split]:
+    advice = 'To cross-validate, choose the protocol "grouped".'
     if "split" not in pairs:
-        raise DataError(
-            'The protocol "test" needs a column split, with train and test. Without one, choose '
-            '"grouped", "folds" or "splits".'
-        )
+        raise DataError(f'The protocol "test" needs a column split, with train and test. {advice}')
     try:
         train, test = train_and_test("pairs", pairs)
     except DataError as error:
-        raise DataError(f'{error} To cross-validate, choose the protocol "grouped".') from error
-    return np.flatnonzero(train), np.flatnonzero(test)
+        raise DataError(f"{error} {advice}") from error
+    splits = [(np.flatnonzero(train), np.flatnonzero(test))]
+    how_to_drop = "Drop them from the test set: pairsim.evaluation.drop_test_copies(pairs)."
+    check_no_copies(pairs, splits, how_to_drop)
+    return splits
 
 
-def _units(pairs: pd.DataFrame, protocol: str, groups: ArrayLike | None) -> np.ndarray:
-    """For each pair, a number from 0 that it shares with the pairs that must stay with it."""
-    if groups is None:
-        return sentence_groups(pairs) if protocol == "grouped" else pair_numbers(pairs)
-    given = np.asarray(groups)
-    if given.shape != (len(pairs),):
+def _joined_by_copies(pairs: pd.DataFrame, groups: np.ndarray, sort: bool) -> np.ndarray:
+    if groups.shape != (len(pairs),):
         raise DataError(f"groups needs one value for each of the {len(pairs)} pairs.")
     # `GroupKFold` numbers groups in sorted order, so doing the same gives its folds.
-    numbers, _ = pd.factorize(given, sort=protocol == "grouped", use_na_sentinel=False)
-    return numbers
+    numbers, distinct = pd.factorize(groups, sort=sort, use_na_sentinel=False)
+    return chains(numbers, len(distinct) + pair_numbers(pairs))
+
+
+def _check_longest_chain(pairs: pd.DataFrame, units: np.ndarray, folds: int) -> None:
+    """Folds are averaged alike, which misleads if one holds far more than its share."""
+    chain = pairs[units == np.bincount(units).argmax()]
+    if len(chain) <= max(2, len(pairs) * np.clip(2 / folds, 0.2, 0.5)):
+        return
+    sentences = sentences_of(chain)
+    keys = list(map(sentence_key, sentences))
+    ((commonest, count),) = Counter(keys).most_common(1)
+    raise DataError(
+        f"Shared sentences link {len(chain):,} of the {len(pairs):,} pairs, which is too many for "
+        f"one of {folds} folds. The commonest occurs {count:,} times: "
+        f"{sentences[keys.index(commonest)]!r:.200}. Drop its pairs or, if new pairs will have "
+        'these sentences too, choose the protocol "folds".'
+    )
 
 
 def _shuffled_folds(
@@ -157,11 +190,8 @@ def _shuffled_folds(
         if np.bincount(kinds).max() < folds:
             raise DataError(f"{folds} folds need {folds} distinct pairs with one label.")
         dealt = model_selection.RepeatedStratifiedKFold(**options).split(first_rows, kinds)
-    splits = []
-    for _, held_units in dealt:
-        is_held = np.isin(units, held_units)
-        splits.append((np.flatnonzero(~is_held), np.flatnonzero(is_held)))
-    return splits
+    masks = (np.isin(units, held_units) for _, held_units in dealt)
+    return [(np.flatnonzero(~is_held), np.flatnonzero(is_held)) for is_held in masks]
 
 
 def _grouped_folds(
@@ -177,14 +207,15 @@ def _grouped_folds(
     return splits
 
 
-def _random_splits(units: np.ndarray, count: int, seed: int | None) -> list[Split]:
-    """`ShuffleSplit` over units. `GroupShuffleSplit` sorts the rows, which changes a forest."""
-    rows_by_unit = np.argsort(units, kind="stable")
-    ends_of_units = np.bincount(units).cumsum()
-    members = np.split(rows_by_unit, ends_of_units[:-1])
+def random_splits(units: np.ndarray, count: int, seed: int | None) -> list[Split]:
+    """Splits into 90% and 10% of the units, which are numbered from 0.
+
+    `GroupShuffleSplit` would sort the rows, which changes a forest.
+    """
+    members = pd.Series(units).groupby(units).indices
 
     def rows_of(chosen: np.ndarray) -> np.ndarray:
         return np.concatenate([members[unit] for unit in chosen])
 
-    dealt = model_selection.ShuffleSplit(count, test_size=0.1, random_state=seed).split(members)
-    return [(rows_of(train), rows_of(test)) for train, test in dealt]
+    dealer = model_selection.ShuffleSplit(count, test_size=0.1, random_state=seed)
+    return [(rows_of(train), rows_of(test)) for train, test in dealer.split(list(members))]

@@ -12,15 +12,14 @@ def classification_scores(truth: ArrayLike, predicted: ArrayLike) -> dict[str, f
 
     Equal to scikit-learn's, whose input checks would cost the grid more than its fits do.
     """
-    check_same_order(truth, predicted, "truth", "predicted")
+    check_same_order(truth, predicted, "truth and predicted")
     is_positive = np.asarray(truth) == 1
     said_positive = np.asarray(predicted) == 1
-    right = np.count_nonzero(is_positive == said_positive)
     hits = np.count_nonzero(is_positive & said_positive)
     positives = np.count_nonzero(is_positive)
     alarms = np.count_nonzero(said_positive)
     return {
-        "accuracy": _percent(right, len(is_positive)),
+        "accuracy": _percent(np.count_nonzero(is_positive == said_positive), len(is_positive)),
         "precision": _percent(hits, alarms),
         "recall": _percent(hits, positives),
         "f1": _percent(2 * hits, alarms + positives),
@@ -33,7 +32,7 @@ def _percent(part: int | np.integer, whole: int | np.integer) -> float:
 
 def accuracy(truth: ArrayLike, predicted: ArrayLike) -> float:
     """The share of right answers, in percent."""
-    check_same_order(truth, predicted, "truth", "predicted")
+    check_same_order(truth, predicted, "truth and predicted")
     return float(100 * np.mean(np.asarray(truth) == np.asarray(predicted)))
 
 
@@ -44,7 +43,7 @@ def f1(truth: ArrayLike, predicted: ArrayLike) -> float:
 
 def pearson(x: ArrayLike, y: ArrayLike) -> float:
     """Pearson's r; NaN, without a warning, if either side is constant."""
-    check_same_order(x, y, "x", "y")
+    check_same_order(x, y, "x and y")
     x = np.asarray(x, dtype=float)
     y = np.asarray(y, dtype=float)
     both_vary = len(x) > 0 and np.ptp(x) > 0 and np.ptp(y) > 0
@@ -53,5 +52,5 @@ def pearson(x: ArrayLike, y: ArrayLike) -> float:
 
 def spearman(x: ArrayLike, y: ArrayLike) -> float:
     """Pearson's r of the ranks."""
-    check_same_order(x, y, "x", "y")
+    check_same_order(x, y, "x and y")
     return pearson(stats.rankdata(x), stats.rankdata(y))

@@ -1,11 +1,14 @@
 """What the words in a file's split column mean."""
 
 from pathlib import Path
+from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from pairsim.errors import DataError
 
+Split: TypeAlias = tuple[np.ndarray, np.ndarray]  # the positions of training rows and test rows
 _PARTS = {
     "train": ["train", "training", "apprentissage", "entrainement", "entraînement"],
     "dev": ["dev", "development", "val", "valid", "validation", "trial"],
@@ -24,11 +27,8 @@ def train_and_test(path: str | Path, pairs: pd.DataFrame) -> tuple[pd.Series, pd
         row = pairs[parts.isna()].iloc[0]
         place = f"{path}, line {row['line']}" if "line" in row else path
         raise DataError(f"{place}: the split {row['split']!r:.40} is not train, dev or test.")
-    if pairs.empty:
-        raise DataError(f"{path}: there are no rows to split.")
     present = [part for part in _PARTS if (parts == part).any()]
     if len(present) < 2:
-        raise DataError(f"{path}: every row's split is {present[0]}; it takes train and test rows.")
-    to_train = present[0]
-    to_test = present[-1]
-    return parts == to_train, parts == to_test
+        found = f"every row's split is {present[0]}" if present else "there are no rows to split"
+        raise DataError(f"{path}: {found}; it takes train and test rows.")
+    return parts == present[0], parts == present[-1]

@@ -73,7 +73,7 @@ def run_grid(
     learnt, in a language without a list, and each split takes its own from its training part.
     """
     check_language(language)
-    check_same_order(pairs, labels, "pairs", "labels")
+    check_same_order(pairs, labels, "pairs and labels")
     sentences = sentences_of(pairs)
     y = labels_of(labels, len(sentences) // 2)
     splits = list(splits)

@@ -84,7 +84,7 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, Estimator):
         """Learn a weight for each column of X from the labels y."""
         if self.C != "svmlight" and not (isinstance(self.C, Real) and 0 < self.C < np.inf):
             raise DataError(f"C must be 'svmlight' or a positive number, not {self.C!r}.")
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         vectors = self._checked(X, fitting=True)
         n_pairs, n_columns = vectors.shape
         if n_columns == 0:
@@ -235,7 +235,7 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
 
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
         """Learn a weight for each term from the pairs X and their labels y."""
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         options = self.get_params(deep=False)
         svm = LinearSVM(options.pop("C"), options.pop("random_state"))
         vectorizer = DissimilarityVectorizer(**options)

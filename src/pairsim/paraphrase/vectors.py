@@ -190,7 +190,7 @@ class DissimilarityVectorizer(_TermCounter):
 
     def fit_transform(self, X: Pairs, y: object = None) -> sparse.csr_matrix:
         """`fit` and `transform` in one reading of the pairs."""
-        check_same_order(X, y, "X", "y")  # in a pipeline, no later step sees the index of X
+        check_same_order(X, y)  # in a pipeline, no later step sees the index of X
         counts, stop_words = self._training_counts(X)
         terms = counts.names()
         vocabulary = numbered(terms_used(counts.different, terms))
@@ -301,7 +301,7 @@ class LexicalOverlap(_TermCounter):
 
     def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
         """`fit` and `transform` in one reading of the pairs."""
-        check_same_order(X, y, "X", "y")  # in a pipeline, no later step sees the index of X
+        check_same_order(X, y)  # in a pipeline, no later step sees the index of X
         counts, self.stop_words_ = self._training_counts(X)
         self._record_fit()
         return lexical_overlap(counts)[:, None]

@@ -81,7 +81,7 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
 
     def fit(self, X: Pairs, y: object = None) -> Self:
         """Settle the stop words and the word vectors."""
-        check_same_order(X, y, "X", "y")  # in a pipeline, no later step sees the index of X
+        check_same_order(X, y)  # in a pipeline, no later step sees the index of X
         check_language(self.language)
         sentences = sentences_of(X)
         self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)

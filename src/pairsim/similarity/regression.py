@@ -13,7 +13,7 @@ from pairsim.embeddings import VectorSource
 from pairsim.errors import DataError
 from pairsim.estimators import PairEstimator, ScoresInOrder
 from pairsim.evaluation import pearson
-from pairsim.evaluation.protocols import Split, protocol_splits
+from pairsim.evaluation.protocols import random_splits
 from pairsim.pairs import Pairs, check_same_order, scores_of
 from pairsim.progress import parallel_map, progress
 from pairsim.similarity.features import SimilarityFeatures
@@ -69,7 +69,7 @@ class SimilarityForest(ScoresInOrder, RegressorMixin, PairEstimator):
 
     def fit(self, X: Pairs, y: ArrayLike) -> Self:
         """Learn from the pairs X and their scores y."""
-        check_same_order(X, y, "X", "y")
+        check_same_order(X, y)
         features = SimilarityFeatures(self.language, self.vectors, self.random_state)
         table = features.fit_transform(X)
         scores = scores_of(y, len(table))
@@ -107,32 +107,24 @@ def repeated_splits(
     A target is learnt and scored on the items that have it. r is NaN where it is undefined.
     Items of one group, by default those with the same features, stay on one side of each split.
     """
-    check_same_order(features, targets, "features", "targets")
-    check_same_order(targets, groups, "targets", "groups")
+    check_same_order(features, targets, "features and targets")
+    check_same_order(targets, groups, "targets and groups")
     table = np.asarray(features)
     if groups is None:
-        _, number_of_row = np.unique(table, axis=0, return_inverse=True)
-        groups = number_of_row.ravel()
+        _, groups = np.unique(table, axis=0, return_inverse=True)
     jobs = []
     for name, count in targets.count().items():
         if count < 2:
             raise DataError(f"{name} has {count} scores, too few to train and test on.")
         target = targets[name].to_numpy(float)
-        for train, test in _splits_of_rated(target, np.asarray(groups), runs, seed):
-            jobs.append((target, train, test))
+        rated = np.flatnonzero(~np.isnan(target))
+        units, _ = pd.factorize(np.ravel(groups)[rated], use_na_sentinel=False)
+        # One group alone leaves nothing to test on.
+        splits = random_splits(units, runs, seed) if units.any() else [(units, units[:0])] * runs
+        jobs += [(target, rated[train], rated[test]) for train, test in splits]
     r = parallel_map(partial(_split_r, features=table, seed=seed), jobs, "Forests")
     by_target = np.reshape(r, (-1, runs))
     return pd.DataFrame(by_target.T, columns=targets.columns).rename_axis("run")
-
-
-def _splits_of_rated(target: np.ndarray, groups: np.ndarray, runs: int, seed: int) -> list[Split]:
-    """Table 3's splits of the rows that have a score. One group alone leaves none to test on."""
-    rated = np.flatnonzero(~np.isnan(target))
-    if len(pd.unique(groups[rated])) < 2:
-        return [(rated, rated[:0])] * runs
-    items = pd.DataFrame(index=rated)
-    splits = protocol_splits(items, "splits", runs, random_state=seed, groups=groups[rated])
-    return [(rated[train], rated[test]) for train, test in splits]
 
 
 def _split_r(

@@ -1,7 +1,6 @@
 """What depends on the language: token patterns, stop words, negations and stemmers."""
 
 import unicodedata
-import warnings
 from collections.abc import Callable
 from functools import cache, lru_cache
 
@@ -115,14 +114,13 @@ def language_code(language: str, rules: int = CURRENT_RULES) -> str:
 
 
 def check_language(language: str) -> None:
-    """Warn of a well-formed code that names no language, such as a country's."""
+    """Refuse a well-formed code that names no language, such as a country's."""
     code = language_code(language)
     if not (can_stem(code) or _names_a_language(code)):
-        warnings.warn(
-            f"{language!r} is not the code of a known language, so the text gets no stemmer and no "
-            "list of stop words. Give the language's ISO 639 code, not a country's: en for "
-            f"English, ja for Japanese, or {UNDETERMINED} for none in particular.",
-            stacklevel=3,
+        raise DataError(
+            f"{language!r} is not the code of a known language. Give the language's ISO 639 code, "
+            f"not a country's: en for English, ja for Japanese, or {UNDETERMINED} for none in "
+            "particular."
         )
 
 
