@@ -20,7 +20,7 @@ from pairsim import (
     load_corpus,
     protocol_splits,
 )
-from pairsim.evaluation import experiment
+from pairsim.evaluation import experiment, sentence_groups
 from pairsim.files import RESULTS
 
 MODELS = {"kernel": DissimilaritySVC(), "Lex": make_pipeline(LexicalOverlap(), LinearSVM())}
@@ -136,7 +136,7 @@ def test_the_papers_protocols_give_the_committed_scores(real_corpus, protocol, t
     assert found.score.item() == pytest.approx(committed, abs=0.06)  # one test pair
 
 
-def test_evaluate_gives_back_notebook_07s_grouped_folds(real_corpus):
+def test_evaluate_gives_back_release_3s_folds_by_sentence_id(real_corpus):
     pairs = real_corpus("msrp")
     # A pair's vector depends on that pair alone, so reading the text once changes no score.
     vectors = DissimilaritySVC().fit(pairs, pairs.label).vectorizer_.transform(pairs)
@@ -144,8 +144,8 @@ def test_evaluate_gives_back_notebook_07s_grouped_folds(real_corpus):
         "kernel": make_pipeline(FunctionTransformer(lambda X: vectors[X.index]), LinearSVM()),
         "Lex": make_pipeline(FunctionTransformer(lambda X: vectors[X.index][:, -1]), LinearSVM()),
     }
-    table = evaluate(models, pairs, "grouped", "Lex", repeats=5)
+    by_id = sentence_groups(pairs[["id_a", "id_b"]].to_numpy(str))
+    folds = protocol_splits(pairs, "grouped", repeats=5, groups=by_id)
+    table = evaluate(models, pairs, folds, "Lex")
     found = [*table.score, *table.loc["kernel", ["gain", "gain_low", "gain_high", "p"]]]
-    committed = pd.read_csv(RESULTS / "07_grouping.csv").iloc[1]
-    expected = committed[["kernel", "Lex", "gain", "low", "high", "p"]].tolist()
-    assert found == pytest.approx(expected, abs=0.01)
+    assert found == pytest.approx([73.293, 72.826, 0.467, -0.650, 1.584, 0.405], abs=0.01)

@@ -65,7 +65,8 @@ def test_no_respelling_or_reordering_of_copies_raises_a_score(protocol, seed):
         with pytest.raises(DataError, match="copies of training pairs"):
             evaluate({"memory": Memory()}, pairs, leaky)
         pairs, protocol = drop_test_copies(pairs), "test"
-    assert evaluate({"memory": Memory()}, pairs, protocol, scoring="recall").score.item() == 0
+    all_true = pairs.assign(label=1)  # so any right answer is a remembered one
+    assert evaluate({"memory": Memory()}, all_true, protocol).score.item() == 0
 
 
 def test_the_memory_would_show_a_leak():
@@ -75,9 +76,10 @@ def test_the_memory_would_show_a_leak():
 
 @pytest.mark.parametrize("change", [lambda text: text + " ", str.lower])
 def test_a_respelt_copy_of_each_pair_leaves_the_score_near_69(real_corpus, change):
+    """A leak would give over 90. Lower case costs two points, since the kernel heeds capitals."""
     pairs = real_corpus("msrp").head(1200)
     twice = pd.concat([pairs, respelt(pairs, change)])
-    assert evaluate(KERNEL, twice, "grouped").score.item() == pytest.approx(69, abs=2)
+    assert evaluate(KERNEL, twice, "grouped").score.item() == pytest.approx(69, abs=3)
 
 
 def test_a_test_set_of_copies_is_refused_with_their_count_and_the_remedy(english_sample):

@@ -94,7 +94,11 @@ def models(version):
         thai = random_pairs(THAI)
         for name in ESTIMATORS:
             yield "use_rules", fitted(name, thai, language="th").use_rules(1), thai
-            yield "set_params", fitted(name, french, language="fr").set_params(language="de"), french
+            yield (
+                "set_params",
+                fitted(name, french, language="fr").set_params(language="de"),
+                french,
+            )
 
 
 if __name__ == "__main__":
