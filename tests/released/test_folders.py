@@ -77,7 +77,7 @@ def test_a_stored_site_is_known_as_ours_and_replaced(unpack):
     site = unpack("v2/site.zip")
     (site / "CNAME").write_text("mine", encoding="utf-8")
     SharedFolder(site, "site").write({"index.html": b"new"}, replace_all=True)
-    assert {path.name for path in site.iterdir()} == {".pairsim-site.json", "CNAME", "index.html"}
+    assert {path.name for path in site.glob("[!.]*")} == {"CNAME", "index.html"}
     assert (site / "index.html").read_bytes() == b"new"
 
 

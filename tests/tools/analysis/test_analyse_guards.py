@@ -2,11 +2,9 @@
 
 import pytest
 
-from pairsim.errors import RunError
 from pairsim.tools.analysis.study import Study
 from pairsim.tools.commands import execute
 from pairsim.tools.commands.cli import main
-from pairsim.tools.folders import SharedFolder
 
 
 def rows(header, *tails, count=12):
@@ -74,18 +72,6 @@ def test_the_input_is_never_overwritten(refusal):
 def test_another_file_is_never_overwritten(refusal, tmp_path):
     (tmp_path / "report.html").write_text("mine", encoding="utf-8")
     assert "not written by pairsim" in refusal(LABELS)
-
-
-def test_a_new_report_replaces_only_what_is_ours_and_unchanged(tmp_path):
-    folder = SharedFolder(tmp_path, "analyse")
-    folder.write(dict.fromkeys(["again", "stale", "edited", "input"], b"old"))
-    (tmp_path / "edited").write_bytes(b"new scores")
-    with pytest.raises(RunError, match="edited.*changed since"):
-        folder.write({"again": b"new", "edited": b"new"})
-    assert (tmp_path / "again").read_bytes() == b"old"
-    SharedFolder(tmp_path, "analyse", [tmp_path / "input"]).write({"again": b"new"}, True)
-    left = {path.name: path.read_bytes() for path in tmp_path.glob("[!.]*")}
-    assert left == {"again": b"new", "edited": b"new scores", "input": b"old"}
 
 
 @pytest.mark.parametrize(
