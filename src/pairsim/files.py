@@ -4,6 +4,7 @@ It replaces whatever is in its way. For a folder that may hold a user's files, s
 `tools/folders.py`.
 """
 
+import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -33,17 +34,30 @@ def output_folder(folder: str | Path | None, default: str = "build") -> Path:
     return path
 
 
+def notebook_folder() -> Path:
+    """Where a notebook writes by default: the project's own to build/, and a copy beside itself."""
+    here = Path.cwd()
+    is_opened = "JPY_SESSION_NAME" in os.environ  # Jupyter starts a kernel in the notebook's folder
+    if IN_CHECKOUT and (here.is_relative_to(NOTEBOOKS) or (here == ROOT and not is_opened)):
+        return output_folder(None)
+    return here / "pairsim-output"
+
+
 def ignore_in_git(folder: Path, names: Iterable[str]) -> None:
     """Keep an output folder out of git, as it may quote a corpus. Call it before writing there.
 
-    A new folder ignores itself whole. One that already holds other things ignores just our
-    `names`, and a `.gitignore` that is there is left as it is.
+    A new folder ignores itself whole. In one that holds other things, just our `names` are added
+    to the `.gitignore`, which loses none of its lines.
     """
     path = folder / ".gitignore"
-    if not path.exists():
-        is_shared = folder.exists() and any(folder.iterdir())
-        patterns = [f"/{name}" for name in [path.name, *names]] if is_shared else ["*"]
-        write_text(path, "\n".join(patterns) + "\n")
+    if not (folder.exists() and any(folder.iterdir())):
+        write_text(path, "*\n")
+    lines = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
+    wanted = [f"/{name}" for name in (names if lines else [path.name, *names])]
+    missing = [pattern for pattern in wanted if pattern not in lines]
+    if missing and "*" not in lines:
+        with path.open("a", encoding="utf-8") as file:
+            print("", *missing, sep="\n", file=file)
 
 
 @contextmanager

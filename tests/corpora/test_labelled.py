@@ -4,14 +4,14 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError
-from pairsim.corpora.labelled import read_labelled
+from pairsim.corpora.labelled import prepared, read_file
 
 
 @pytest.fixture
 def read(tmp_path):
     def save_and_read(pairs, seed=0, folds=10):
         pairs.to_csv(tmp_path / "pairs.csv", index=False)
-        return read_labelled(tmp_path / "pairs.csv", seed, folds)
+        return prepared(read_file(tmp_path / "pairs.csv", "labels")[0], "pairs.csv", seed, folds)
 
     return save_and_read
 
@@ -23,12 +23,12 @@ def pairs(english_sample):
 
 def test_a_drawn_split_is_seeded_stratified_and_keeps_copies_together(read, pairs):
     swapped = pairs.rename(columns={"text_a": "text_b", "text_b": "text_a"})
-    found, notes = read(pd.concat([pairs, swapped]))
+    found, note = read(pd.concat([pairs, swapped]))
     assert found.split[:60].tolist() == found.split[60:].tolist()
     assert found.split.eq("test").groupby(found.label).mean().between(0.27, 0.33).all()
-    assert "30% are drawn" in notes[-1]
-    assert read(pairs).pairs.split.tolist() == found.split[:60].tolist()
-    assert read(pairs, seed=1).pairs.split.tolist() != found.split[:60].tolist()
+    assert "30% are drawn" in note
+    assert read(pairs)[0].split.tolist() == found.split[:60].tolist()
+    assert read(pairs, seed=1)[0].split.tolist() != found.split[:60].tolist()
 
 
 @pytest.mark.parametrize(
@@ -40,12 +40,20 @@ def test_a_drawn_split_is_seeded_stratified_and_keeps_copies_together(read, pair
     ],
 )
 def test_a_files_own_split_is_used(read, pairs, given, used):
-    assert read(pairs.assign(split=given.split() * 20)).pairs.split.tolist() == used.split() * 20
+    assert read(pairs.assign(split=given.split() * 20))[0].split.tolist() == used.split() * 20
 
 
-def test_test_pairs_seen_in_training_are_counted(read, pairs):
+def test_test_pairs_seen_in_training_are_refused_in_a_file_and_counted_in_a_corpus(read, pairs):
     both = pd.concat([pairs.assign(split="train"), pairs.head(7).assign(split="test")])
-    assert read(both).notes[-1].endswith("flatters a model: 7.")
+    with pytest.raises(DataError, match="7 test pairs are also training pairs"):
+        read(both)
+    _, note = prepared(both.assign(id=range(67)).reset_index(drop=True), "msrp", 0, 0)
+    assert "7 of its test pairs" in note
+
+
+def test_a_name_that_is_no_file_lists_the_corpora(tmp_path):
+    with pytest.raises(DataError, match="neither a file nor one of the corpora: msrp"):
+        read_file(tmp_path / "msrq", "labels")
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,12 @@ def mirror(folder, monkeypatch):
         def do_GET(self):
             answers = served.get(self.path, [404])
             answer = answers.pop(0) if answers[1:] else answers[0]
+            if isinstance(answer, threading.Event):  # a byte now and then, until it is set
+                self.send_response(200)
+                self.end_headers()
+                while not answer.wait(0.01):
+                    self.wfile.write(b"s")
+                return None
             if not isinstance(answer, bytes):
                 return answer and self.send_error(answer)
             self.send_response(200)
@@ -70,6 +76,18 @@ def test_a_download_cut_short_leaves_nothing(mirror, folder):
     mirror["/paws/train.tsv"] = [CONTENT[:20]]
     with pytest.raises(Unavailable, match="cut short"):
         load_corpus("paws")
+    assert files_in(folder) == []
+
+
+def test_a_download_that_trickles_has_a_deadline(mirror, folder, monkeypatch):
+    monkeypatch.setattr(sources, "_DEADLINE_SECONDS", 0.1)
+    mirror["/paws/train.tsv"] = [over := threading.Event()]
+    try:
+        with pytest.raises(Unavailable, match="more than 0.1 seconds"):
+            load_corpus("paws")
+        assert choose_corpus("paws", "auto") == "sample-en"
+    finally:
+        over.set()
     assert files_in(folder) == []
 
 
@@ -151,7 +169,8 @@ def test_fetch_gets_what_it_can_and_names_the_rest(mirror, folder, capsys):
     mirror.update({f"/{name}/train.tsv": [CONTENT] for name in OPEN_CORPORA})
     del mirror["/sts-news-sr/train.tsv"]
     assert main(["fetch"]) == 1
-    assert "sts-news-sr is not in" in capsys.readouterr().err
+    said, errors = capsys.readouterr()
+    assert "sts-news-sr is not in" in said and "could not get sts-news-sr," in errors
     mirror["/sts-news-sr/train.tsv"] = [CONTENT]
     assert main(["fetch"]) == 0
     assert len(files_in(folder)) == len(OPEN_CORPORA) == 8

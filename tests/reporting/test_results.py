@@ -66,6 +66,30 @@ def test_a_notebook_cannot_write_over_committed_files(folder):
 
 
 @pytest.mark.parametrize(
+    ("started_in", "is_opened", "folder"),
+    [
+        ("notebooks", True, "build"),
+        ("notebooks/optional", True, "build"),
+        (".", False, "build"),  # plain papermill, from the top of the clone
+        (".", True, "pairsim-output"),
+        ("docs", False, "docs/pairsim-output"),
+    ],
+)
+def test_only_the_projects_notebooks_write_to_build(monkeypatch, started_in, is_opened, folder):
+    monkeypatch.chdir(ROOT / started_in)
+    monkeypatch.setenv("JPY_SESSION_NAME", "03.ipynb")
+    if not is_opened:
+        monkeypatch.delenv("JPY_SESSION_NAME")
+    assert Report("03").folder == ROOT / folder
+
+
+def test_a_copy_of_a_notebook_writes_beside_itself(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Report("03").table(pd.DataFrame(COMMITTED), "t", "msrp")
+    assert (tmp_path / "pairsim-output" / "results" / "03_t.csv").is_file()
+
+
+@pytest.mark.parametrize(
     ("settings", "counts"),
     [
         ({"seed": 0, "C": "svmlight", "language": "EN"}, True),

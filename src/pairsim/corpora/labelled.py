@@ -1,67 +1,44 @@
 """A named corpus or a user's file, made ready for one of the papers' experiments."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pairsim.corpora.catalogue import CORPORA
-from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
 from pairsim.pairs import pair_numbers
 
 _FEWEST = 5  # distinct pairs with each label
-_FORM = (
-    "`pairsim run` takes no reading flags: give it columns named text_a, text_b, label (1 or 0) "
-    "and, if you have one, split. For graded scores, see `pairsim analyse`."
-)
-_RATINGS_FORM = (
-    "`pairsim run` takes no reading flags: give it columns named text_a and text_b, and a column "
-    "of numbers for each annotator, such as rater_1 and rater_2."
-)
+_FORMS = {
+    "labels": "columns named text_a, text_b, label (1 or 0) and, if you have one, split. For "
+    "graded scores, see `pairsim analyse`.",
+    "ratings": "columns named text_a and text_b, and a column of numbers for each annotator, such "
+    "as rater_1 and rater_2.",
+}
 
 
-class Labelled(NamedTuple):
-    pairs: pd.DataFrame  # with `id`, `label` and a `split` that holds "train" and "test"
-    notes: list[str]  # what a reader should be told; these may quote the user's text
-
-
-def read_labelled(path: Path, seed: int, folds: int) -> Labelled:
+def read_file(path: Path, kind: Literal["labels", "ratings"]) -> tuple[Any, list[str]]:
+    """A user's pairs or ratings, and what a reader should be told of how they were read."""
     from pairsim.tools.reading.readers import read  # only a user's file needs them
 
-    _require(path)
-    try:
-        reading = read(path, kind="labels")
-    except DataError as error:
-        if not error.advice:
-            raise
-        raise DataError(f"{error.without_advice} {_FORM}") from error
-    pairs, notes = prepared(reading.data, str(path), seed, folds)
-    facts = [f"{label}: {value}" for label, value in reading.facts]
-    return Labelled(pairs, [*facts, *reading.warnings, *notes])
-
-
-def read_rated(path: Path) -> Ratings:
-    from pairsim.tools.reading.readers import read_ratings
-
-    _require(path)
-    try:
-        return read_ratings(path)
-    except DataError as error:
-        if not error.advice:
-            raise
-        raise DataError(f"{error.without_advice} {_RATINGS_FORM}") from error
-
-
-def _require(path: Path) -> None:
     if not path.exists():
         raise DataError(f"{path} is neither a file nor one of the corpora: {', '.join(CORPORA)}.")
+    try:
+        reading = read(path, kind=kind)
+    except DataError as error:
+        if not error.advice:
+            raise
+        advice = f"`pairsim run` takes no reading flags: give it {_FORMS[kind]}"
+        raise DataError(f"{error.without_advice} {advice}") from error
+    facts = [f"{label}: {value}" for label, value in reading.facts]
+    return reading.data, [*facts, *reading.warnings]
 
 
-def prepared(pairs: object, name: str, seed: int, folds: int) -> Labelled:
-    """The pairs under their own split or, without one, under a seeded one."""
+def prepared(pairs: object, name: str, seed: int, folds: int) -> tuple[pd.DataFrame, str]:
+    """The pairs with an `id` and their own `split` or else a seeded one, and a note on which."""
     if not isinstance(pairs, pd.DataFrame) or "label" not in pairs:
         raise DataError(f"{name} has no yes-or-no labels, which this experiment needs.")
     numbers = pd.Series(pair_numbers(pairs), pairs.index)
@@ -90,12 +67,16 @@ def prepared(pairs: object, name: str, seed: int, folds: int) -> Labelled:
     if pairs["label"][train].nunique() < 2:
         raise DataError(f"{name}: every training pair has the same label.")
 
-    notes = [note]
     seen = numbers[test].isin(numbers[train]).sum()
+    if seen and name not in CORPORA:
+        raise DataError(
+            f"{name}: {seen:,} test pairs are also training pairs, which would flatter a model. "
+            "Delete them from one side, or delete the split column, and a split will be drawn."
+        )
     if seen:
-        notes.append(f"Test pairs that are also training pairs, which flatters a model: {seen:,}.")
+        note += f" As published, {seen:,} of its test pairs are also training pairs."
     split = np.select([train, test], ["train", "test"], "dev")
-    return Labelled(pairs.assign(split=split, id=_ids(pairs)), notes)
+    return pairs.assign(split=split, id=_ids(pairs)), note
 
 
 def _ids(pairs: pd.DataFrame) -> pd.Series | list[str]:

@@ -107,23 +107,19 @@ def choose_corpus(name: str, data: str = "auto", download: bool = True) -> str:
         return name
 
     failures = []
-    for candidate in _worth_trying(name, download):
+    present = list(filter(is_present, editions(name)))  # one on the disk spares a download
+    for edition in editions(name) if download and not present else present:
         try:
-            fetch(candidate)
+            fetch(edition)
         except Unavailable as error:
             failures.append(error)
         else:
-            return candidate
+            return edition
     if data == "real":
         raise failures[0] if failures else Unavailable(f"{name} is not in {data_folder()}.")
     return stand_in
 
 
-def _worth_trying(name: str, download: bool) -> list[str]:
-    """The corpus and its second choice, if they are open. One on the disk spares a download."""
-    choices = [name, CORPORA[name].second_choice]
-    open_choices = [choice for choice in choices if choice and choice in SOURCES]
-    present = [choice for choice in open_choices if is_present(choice)]
-    if present or not download:
-        return present
-    return open_choices
+def editions(name: str) -> list[str]:
+    """The corpus and then its second choice, as far as they are open."""
+    return [choice for choice in (name, CORPORA[name].second_choice or "") if choice in SOURCES]

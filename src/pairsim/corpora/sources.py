@@ -2,10 +2,10 @@
 
 import errno
 import hashlib
-import io
 import os
 import time
-from functools import cache
+from multiprocessing import TimeoutError as Overdue
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 import pooch
@@ -16,6 +16,7 @@ from pairsim.files import IN_CHECKOUT, ROOT, replacing
 
 SOURCES = {name: corpus for name, corpus in CORPORA.items() if corpus.address}
 _TIMEOUT_SECONDS = (3, 10)  # to connect, and between bytes: short, so a fallback comes quickly
+_DEADLINE_SECONDS = 120  # for a file with all its attempts; the largest has 4 MB
 _PAUSE_SECONDS = (0.5, 1, 2)  # before each new attempt
 _TOO_MANY_REQUESTS = 429
 
@@ -32,13 +33,7 @@ def data_folder() -> Path:
 
 
 def checksum_of(path: Path) -> str:
-    """SHA-256, worked out once for as long as the file stays as it is."""
-    state = path.stat()
-    return _checksum(path, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
-
-
-@cache
-def _checksum(path: Path, *state: int) -> str:
+    """A file's SHA-256."""
     return str(pooch.file_hash(str(path)))
 
 
@@ -67,7 +62,7 @@ def _download(name: str, path: Path, checksum: str) -> None:
     mirror = os.environ.get("PAIRSIM_MIRROR", "").rstrip("/")
     url = f"{mirror}/{name}/{path.name}" if mirror else SOURCES[name].address_of(path.name)
     try:
-        content = _get(url)
+        content = _get_in_time(url)
         if hashlib.sha256(content).hexdigest() != checksum:
             is_web_page = b"<html" in content[:4096].lower() or content.lstrip().startswith(b"<")
             if is_web_page:
@@ -85,27 +80,32 @@ def _download(name: str, path: Path, checksum: str) -> None:
         ) from error
 
 
+def _get_in_time(url: str) -> bytes:
+    """A server that sends a byte now and then meets no timeout, so we wait for it from outside."""
+    with ThreadPool(1) as pool:
+        try:
+            return pool.apply_async(_get, [url]).get(_DEADLINE_SECONDS)
+        except Overdue as error:
+            raise ConnectionError(f"it took more than {_DEADLINE_SECONDS} seconds") from error
+
+
 def _get(url: str) -> bytes:
     """Try again after a failure that may pass. pooch's own retries would also wait when offline."""
-    from requests import RequestException  # slow to import
+    import requests  # slow to import
     from urllib3.exceptions import ProtocolError
 
     for pause in (*_PAUSE_SECONDS, 0):
         try:
-            content = io.BytesIO()
-            download = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-            download(url, content, None)
-            return content.getvalue()
-        except RequestException as error:
-            if (answer := error.response) is not None:
-                answer.close()  # pooch leaves it open
-                cause = f"HTTP {answer.status_code} {answer.reason}"
-                may_pass = answer.status_code >= 500 or answer.status_code == _TOO_MANY_REQUESTS
-                if not may_pass:
-                    break
-            elif isinstance(error.__context__, ProtocolError):
-                cause = "the download was cut short"
-            else:
+            answer = requests.get(url, timeout=_TIMEOUT_SECONDS)
+        except requests.RequestException as error:
+            if not isinstance(error.__context__, ProtocolError):
                 raise ConnectionError(f"no answer: {type(error).__name__}") from error
+            cause = "the download was cut short"
+        else:
+            if answer.ok:
+                return answer.content
+            cause = f"HTTP {answer.status_code} {answer.reason}"
+            if answer.status_code < 500 and answer.status_code != _TOO_MANY_REQUESTS:
+                break
         time.sleep(pause)
     raise ConnectionError(cause)

@@ -6,12 +6,12 @@ import warnings
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pairsim.corpora.labelled import prepared, read_labelled, read_rated
+from pairsim.corpora.labelled import prepared, read_file
 from pairsim.corpora.named import (
     TITLES,
     choose_corpus,
@@ -23,7 +23,7 @@ from pairsim.corpora.named import (
 from pairsim.corpora.readers import Ratings
 from pairsim.corpora.sources import checksum_of
 from pairsim.errors import DataError
-from pairsim.files import RESULTS, output_folder, replacing, write_text
+from pairsim.files import RESULTS, notebook_folder, output_folder, replacing, write_text
 from pairsim.reporting import published
 from pairsim.reporting.display import say, show
 from pairsim.reporting.plots import show_figure
@@ -64,7 +64,7 @@ class Report:
         self, prefix: str, out_dir: str | Path | None = None, data: str = "auto", **settings: Any
     ) -> None:
         self.prefix = prefix
-        self.folder = output_folder(out_dir)
+        self.folder = output_folder(out_dir or notebook_folder())
         self.data = data
         self._settings = DEFAULT_SETTINGS | settings
         self.changed = changed_among(settings)
@@ -100,8 +100,7 @@ class Report:
             say(f"> **Warning.** {warning.message}")
         if is_sample(corpus):
             self._say_sample(corpus, name)
-        files = {path.name: checksum_of(path) for path in corpus_files(corpus)}
-        self._provenance["corpora"][corpus] = files
+        self._record_files(corpus, corpus_files(corpus))
         return corpus, content
 
     def _say_sample(self, sample: str, asked_for: str) -> None:
@@ -121,38 +120,32 @@ class Report:
 
         The name of a file is the user's text, so it must not go into `say`.
         """
-        corpus, seed = str(self._settings["corpus"]), self._settings["seed"]
-        if corpus in TITLES:
-            name, content = self.load(corpus)
-            pairs, notes = prepared(content, name, seed, folds)
-        else:
-            path = Path(corpus).expanduser()
-            pairs, notes = read_labelled(path, seed, folds)
-            name = self._record_file(path)
-        return name, pairs, self._introduce(name, len(pairs), notes)
+        name, content, notes = self._load_setting("labels")
+        pairs, note = prepared(content, name, self._settings["seed"], folds)
+        return name, pairs, self._introduce(name, len(pairs), [*notes, note])
 
     def load_ratings(self, sentences: bool = False) -> tuple[str, Ratings, str]:
         """As `load_labelled`, for annotators' scores, which must come with `sentences` if asked."""
-        corpus = str(self._settings["corpus"])
-        if corpus in TITLES:
-            name, ratings = self.load(corpus)
-        else:
-            path = Path(corpus).expanduser()
-            ratings = read_rated(path)
-            name = self._record_file(path)
+        name, ratings, notes = self._load_setting("ratings")
         if not isinstance(ratings, Ratings) or ratings.scores.shape[1] < 2:
-            raise DataError(f"{corpus} lacks what this experiment needs: two annotators' scores.")
+            raise DataError(f"{name} lacks what this experiment needs: two annotators' scores.")
         if sentences and ratings.pairs is None:
-            raise DataError(f"{corpus} lacks what this experiment needs: the pairs' sentences.")
-        notes = [f"Annotators: {', '.join(map(str, ratings.scores))}."]
+            raise DataError(f"{name} lacks what this experiment needs: the pairs' sentences.")
         return name, ratings, self._introduce(name, len(ratings.scores), notes)
 
-    def _record_file(self, path: Path) -> str:
+    def _load_setting(self, kind: Literal["labels", "ratings"]) -> tuple[str, Any, list[str]]:
+        corpus = str(self._settings["corpus"])
+        if corpus in TITLES:
+            return *self.load(corpus), []
+        path = Path(corpus).expanduser()
+        content, notes = read_file(path, kind)
         name = f"file:{path.name}"
-        files = [path, *sorted(path.rglob("*"))]  # it may be a folder of sheets
+        self._record_files(name, [path, *sorted(path.rglob("*"))])  # it may be a folder of sheets
+        return name, content, notes
+
+    def _record_files(self, corpus: str, files: list[Path]) -> None:
         checksums = {file.name: checksum_of(file) for file in files if file.is_file()}
-        self._provenance["corpora"][name] = checksums
-        return name
+        self._provenance["corpora"][corpus] = checksums
 
     def _introduce(self, name: str, pairs: int, notes: list[str]) -> str:
         """Describe a corpus that is not the paper's, and return its language."""

@@ -28,7 +28,7 @@ def test_the_whole_experiment_runs_on_a_file_and_reproduces_nothing(
     ]
     assert main(["run", "03", "04", *changes, "--out", str(out)]) == 0
     said = capsys.readouterr().out
-    assert "30% are drawn" in said and "nothing there counts" in said and "SAMPLE" not in said
+    assert "nothing there counts" in said and "SAMPLE" not in said
     for path in (out / "results").glob("*.csv"):
         assert set(pd.read_csv(path).corpus) == {f"file:{file.name}"}
     for number in ("03", "04"):

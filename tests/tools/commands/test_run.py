@@ -4,7 +4,6 @@ import errno
 import gc
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -16,10 +15,11 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from pairsim.errors import RunError
-from pairsim.files import SAMPLE
-from pairsim.tools.commands import requirements, run, update
+from pairsim.files import write_text
+from pairsim.tools.commands import run, staging, update
 from pairsim.tools.commands.cli import main
-from pairsim.tools.commands.execute import execute
+from pairsim.tools.commands.execute import NotebookError, execute
+from pairsim.tools.commands.parameters import parameters_of
 from pairsim.tools.commands.summary import summarise
 
 DEFAULTS = """data = "auto"
@@ -67,37 +67,116 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_update_then_check(project, tmp_path, capsys):
+def visible(folder):
+    """What a run left in a folder, but for the two hidden files that it always keeps."""
+    return sorted({path.name for path in folder.iterdir()} - {".gitignore", ".pairsim-run"})
+
+
+def test_update_then_check(project, tmp_path, capsys, monkeypatch):
+    kernel = tmp_path / "kernels" / "python3"  # a registered kernel, which must be passed over
+    kernel.mkdir(parents=True)
+    (kernel / "kernel.json").write_text('{"argv": ["no-such-python"], "display_name": "Other"}')
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     out = ["--out", str(tmp_path / "out")]
     (project / "results").mkdir()
     (project / "results" / "01_stale.csv").touch()
     assert main(["run", "--update", *out]) == 0
-    assert {p.name for p in (project / "results").iterdir()} == {"01_t.csv", "01_provenance.json"}
+    assert visible(project / "results") == ["01_provenance.json", "01_t.csv"]
     committed = nbformat.read(project / "notebooks" / "01_first.ipynb", 4)
     assert [cell.execution_count for cell in committed.cells] == [1, 2, 3, 4]
     assert committed.cells[1].outputs and committed.cells[3].outputs == []
-    assert "papermill" not in json.dumps(
-        [committed.metadata, [c.metadata for c in committed.cells]]
-    )
+    assert "papermill" not in json.dumps(committed)
 
     before = contents(project)
-    assert main(["run", "1", "--check", *out]) == 0
+    assert main(["run", "1", "--check", "-p", "flag", "false", *out]) == 0
     assert "1 of 1 numbers match" in capsys.readouterr().out
     executed = nbformat.read(tmp_path / "out" / "notebooks" / "01_first.ipynb", 4)
+    assert executed.cells[2].outputs[0].text == f"{sys.executable} False\n"
     assert executed.cells[-1].outputs[0].text == "A real sentence.\n"
-    assert main(["run", "--check", "-p", "value", "0.6", *out]) == 1
-    assert "r is 0.6, committed 0.5" in capsys.readouterr().out
+    assert "flag = False" in executed.cells[1].source and ".running" not in json.dumps(executed)
     assert contents(project) == before
 
 
-def test_parameters_are_typed_and_a_registered_kernel_is_ignored(project, tmp_path, monkeypatch):
-    kernel = tmp_path / "kernels" / "python3"
-    kernel.mkdir(parents=True)
-    (kernel / "kernel.json").write_text('{"argv": ["no-such-python"], "display_name": "Other"}')
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    assert main(["run", "-p", "flag", "false", "--out", str(tmp_path / "out")]) == 0
-    executed = nbformat.read(tmp_path / "out" / "notebooks" / "01_first.ipynb", 4)
-    assert executed.cells[2].outputs[0].text == f"{sys.executable} False\n"
+@pytest.fixture
+def run_quickly(project, monkeypatch):
+    """`pairsim run`, with a function in place of the kernel. It fails if `then` is given."""
+
+    def execute(source, target, parameters, shared):
+        cell = new_code_cell(f"executed with {parameters.get('value')}")
+        write_text(target, nbformat.writes(new_notebook(cells=[cell])))
+        if "then" in parameters:
+            raise NotebookError(source.name, 3, "ValueError", "as asked")
+        exec(SAVE, parameters_of(source) | parameters)
+
+    monkeypatch.setattr(staging, "execute", execute)
+    return lambda out, *arguments: main(["run", *arguments, "--out", str(out)])
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [(["value", "0.6"], "r is 0.6, committed 0.5"), (["name", "msrp-tokenised"], "pairsim fetch")],
+)
+def test_a_check_fails_on_another_number_or_corpus(run_quickly, project, capsys, change, said):
+    assert run_quickly(project / "out") == 0
+    (project / "out" / "results").rename(project / "results")
+    assert run_quickly(project / "out", "--check") == 0
+    assert run_quickly(project / "out", "--check", "-p", *change) == 1
+    assert said in "".join(capsys.readouterr())
+
+
+def test_an_edited_notebook_is_kept_and_an_untouched_one_replaced(run_quickly, tmp_path, capsys):
+    folder = tmp_path / "out" / "notebooks"
+    for value in ("1", "2"):
+        assert run_quickly(folder.parent, "-p", "value", value) == 0
+    assert visible(folder) == ["01_first.ipynb"]
+    for number in (1, 2):
+        (folder / "01_first.ipynb").write_text(f"edit {number}")
+        assert run_quickly(folder.parent, "-p", "value", "3") == 0
+        assert f"kept as {folder / f'01_first.edited-{number}.ipynb'}" in capsys.readouterr().out
+    first, second, newest = (path.read_text() for path in sorted(folder.iterdir()))
+    assert (first, second) == ("edit 1", "edit 2") and "executed with 3" in newest
+
+
+def test_a_notebook_that_no_run_recorded_is_kept(run_quickly, tmp_path):
+    write_text(tmp_path / "out" / "notebooks" / "01_first.ipynb", "of an earlier release")
+    assert run_quickly(tmp_path / "out") == 0
+    assert b"of an earlier release" in contents(tmp_path / "out").values()
+
+
+@pytest.mark.parametrize("kept", [[], ["failed_01_first.edited-1.ipynb"]])
+def test_a_failed_notebook_goes_after_a_success_unless_it_was_edited(run_quickly, tmp_path, kept):
+    out = tmp_path / "out"
+    assert run_quickly(out, "-p", "then", "fail") == 1
+    if kept:
+        (out / "failed_01_first.ipynb").write_text("my fix")
+    assert run_quickly(out) == 0
+    assert visible(out) == [*kept, "notebooks", "results"]
+
+
+@pytest.mark.parametrize(
+    "own_files", [[], ["notebooks/mine.ipynb"], [".gitignore", "results/mine.csv"]]
+)
+def test_git_sees_the_users_files_and_none_of_the_runs(run_quickly, tmp_path, own_files):
+    out = tmp_path / "repository" / "out"
+    for name in own_files:
+        write_text(out / name, "*.log")
+    assert run_quickly(out) == 0
+    (out / "notebooks" / "01_first.ipynb").write_text("edited")
+    assert run_quickly(out) == 0 and run_quickly(out, "-p", "then", "fail") == 1
+    subprocess.run(["git", "init", "-q"], cwd=out.parent, check=True)
+    seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=out)
+    assert seen.decode().split() == own_files
+    assert all((out / name).read_text().split()[0] == "*.log" for name in own_files)
+
+
+def test_a_killed_runs_folder_is_cleared_and_a_live_ones_is_not(run_quickly, tmp_path):
+    with subprocess.Popen([sys.executable, "-c", ""]) as ended:
+        pass
+    live = f".running-{os.getpid()}-x"
+    for name in (f".running-{ended.pid}-x", ".running-k3j2h1_x", live):
+        write_text(tmp_path / "out" / name / "results" / "01_t.csv", "half")
+    assert run_quickly(tmp_path / "out") == 0
+    assert visible(tmp_path / "out") == [live, "notebooks", "results"]
 
 
 @pytest.mark.parametrize(
@@ -105,12 +184,14 @@ def test_parameters_are_typed_and_a_registered_kernel_is_ignored(project, tmp_pa
     [("1 / 0", "code cell 3: ZeroDivisionError"), ("import os; os._exit(1)", "code cell 3: the")],
 )
 def test_a_failure_is_located_and_changes_no_result(project, tmp_path, capsys, then, message):
+    if "/" in then:
+        add_notebook(project, "02_endless", "import time; time.sleep(3600)")  # it must be ended
     out = tmp_path / "out"
-    (out / "results").mkdir(parents=True)
-    (out / "results" / "01_t.csv").write_text("earlier")
+    write_text(out / "results" / "01_t.csv", "earlier")
     assert main(["run", "-p", "then", then, "--out", str(out)]) == 1
     assert f"01_first.ipynb failed in {message}" in capsys.readouterr().err
     assert contents(out / "results") == {out / "results" / "01_t.csv": b"earlier"}
+    assert (out / "failed_01_first.ipynb").exists() == ("/" in then)
 
 
 @pytest.mark.parametrize(
@@ -125,24 +206,17 @@ def test_a_failure_is_located_and_changes_no_result(project, tmp_path, capsys, t
         (["--update", "-p", "C", "1"], "default parameters"),
         (["--check", "-p", "seed", "1"], "cannot go with -p seed"),
         (["--check", "--data", "sample"], "cannot go with --data sample"),
-        (["-p", "vectors", "nowhere.vec"], "-p vectors nowhere.vec: No such file"),
-        (["-p", "vectors", str(SAMPLE)], f"-p vectors {SAMPLE}: "),
-        (["-p", "vectors", os.devnull], "the file is empty"),
         (["--check", "-p", "vectors", "words.vec"], "cannot go with -p vectors"),
         (["-p", "C", "-1"], "C must be"),
         (["-p", "C", "nan"], "C must be"),
         (["-p", "C", "large"], "C must be"),
         (["-p", "seed", "-1"], "seed must be"),
         (["-p", "folds", "1"], "folds must be"),
-        (["-p", "folds", "200", "--data", "sample"], "one for each of its `folds`"),
         (["-p", "language", "Français"], "ISO code"),
-        (["-p", "corpus", "msrq"], "neither a file nor one of the corpora"),
-        (["-p", "corpus", "sample-fr"], "no yes-or-no labels"),
-        (["-p", "corpus", str(SAMPLE / "sample-fr" / "t1-test.xml")], "no yes-or-no labels"),
     ],
 )
 def test_refusals_come_before_any_work(project, tmp_path, capsys, monkeypatch, arguments, message):
-    monkeypatch.setattr(requirements, "find_spec", lambda name: None)
+    monkeypatch.setattr(run, "find_spec", lambda name: None)
     assert main(["run", *arguments, "--out", str(tmp_path / "out")]) == 1
     errors = capsys.readouterr().err
     assert message in errors and errors.count("\n") == 1
@@ -161,22 +235,20 @@ def test_update_keeps_a_notebook_edited_during_the_run(project, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_an_interrupted_run_leaves_nothing(project, tmp_path, name):
+def test_an_interrupted_run_leaves_nothing(project, tmp_path):
     started, out = tmp_path / "started", tmp_path / "out"
     then = f"open({str(started)!r}, 'w').close(); import time; time.sleep(60)"
-    code = f"""import pathlib, signal, sys
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
+    code = f"""import pathlib, sys
 from pairsim.tools.commands import cli, run
 run.ROOT = pathlib.Path({str(project)!r}); run.NOTEBOOKS = run.ROOT / "notebooks"
 sys.exit(cli.main(["run", "--out", {str(out)!r}, "-p", "then", {then!r}]))"""
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as child:
         while not started.exists() and child.poll() is None:
             time.sleep(0.05)
-        child.send_signal(getattr(signal, name))
+        child.terminate()  # which the command takes as Ctrl-C
         errors = child.communicate()[1]
     assert (child.returncode, errors.count("\n")) == (130, 1), errors
-    assert list(out.iterdir()) == []
+    assert visible(out) == []
 
 
 def add_notebook(project, name, code, tags=()):
@@ -212,10 +284,7 @@ def test_a_check_of_only_part_fails_but_for_deft(project, tmp_path, capsys, corp
     assert ("for deft2020: 07_t.csv" in capsys.readouterr().out) == ("deft2020" in corpora)
 
 
-def test_a_check_of_nothing_fails(project, tmp_path, capsys):
-    record(project / "results", "01", ["msrp"])
-    assert main(["run", "--check", "-p", "name", "msrp-tokenised", "--out", str(tmp_path)]) == 1
-    assert "pairsim fetch" in capsys.readouterr().err
+def test_a_check_of_nothing_fails(project, tmp_path):
     assert summarise(tmp_path, [], project / "results") == "no number was compared."
 
 
@@ -233,18 +302,11 @@ def test_a_notebook_sees_what_it_declares_and_the_run_leaves_nothing_open(projec
     assert executed.cells[-1].outputs[0].text == "['01_provenance.json', '01_t.csv']\n"
 
 
-def test_a_failure_ends_the_notebook_beside_it(project, tmp_path, capsys):
-    add_notebook(project, "02_endless", "import time; time.sleep(3600)")
-    assert main(["run", "-p", "then", "1 / 0", "--out", str(tmp_path / "out")]) == 1
-    assert "ZeroDivisionError" in capsys.readouterr().err
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["failed_01_first.ipynb"]
-
-
 @pytest.fixture
 def plan_of(project, tmp_path, monkeypatch):
     """The parameters that a command would give to each notebook, with every extra at hand."""
     add_notebook(project, "optional/rivals_and_syntax", "pass")
-    monkeypatch.setattr(requirements, "REQUIREMENTS", {})
+    monkeypatch.setattr(run, "_check_requirements", lambda notebooks: None)
 
     def plan(*arguments):
         planned = {}
@@ -263,6 +325,12 @@ def test_update_takes_in_the_rivals_and_the_encoders_only_by_name(plan_of):
     assert plan_of("--update", "pretrained_encoders")["pretrained_encoders"]["fine_tune"] is True
 
 
+def test_a_new_numbered_notebook_joins_the_run(project, plan_of):
+    add_notebook(project, "12_contrast_pairs", "pass")
+    assert list(plan_of()) == ["01_first", "12_contrast_pairs"]
+    assert list(plan_of("12")) == ["12_contrast_pairs"]
+
+
 def test_sentences_are_shown_unless_the_user_or_update_says_otherwise(plan_of):
     assert plan_of()["01_first"]["show_sentences"] is True
     assert plan_of("-p", "show_sentences", "false")["01_first"]["show_sentences"] is False
@@ -276,19 +344,10 @@ def test_without_its_extras_the_rivals_stop_the_run(project, monkeypatch, capsys
         raise RunError("run `pairsim extras`")
 
     add_notebook(project, "optional/rivals_and_syntax", "pass")
-    monkeypatch.setattr("pairsim.linguistics.extras.require_extras", lacking)
+    monkeypatch.setattr(run, "require_extras", lacking)
     assert main(["run", *arguments, "--out", str(project / "out")]) == 1
     assert capsys.readouterr().err == "pairsim: run `pairsim extras`\n"
     assert not (project / "out").exists()
-
-
-def test_a_broken_file_of_vectors_stops_the_run_and_a_sound_one_does_not(plan_of, tmp_path, capsys):
-    file = tmp_path / "words.vec"
-    file.write_text("2 2\nchat 0.1 0.2\nchien 0.3\n", encoding="utf-8")
-    assert main(["run", "-p", "vectors", str(file), "--out", str(tmp_path / "out")]) == 1
-    assert "words.vec, line 3" in capsys.readouterr().err
-    file.write_text("2 2\nchat 0.1 0.2\nchien 0.3 0.4\n", encoding="utf-8")
-    assert plan_of("-p", "vectors", str(file))["01_first"]["vectors"] == str(file)
 
 
 def test_help_lists_the_parameters(project, capsys):
@@ -318,4 +377,4 @@ def test_a_full_disk_is_reported_with_its_path(project, tmp_path, capsys, monkey
     assert main(["run", "--out", str(tmp_path / "out")]) == 1
     errors = capsys.readouterr().err
     assert "No space left" in errors and "01_first.ipynb" in errors
-    assert list((tmp_path / "out").iterdir()) == []
+    assert visible(tmp_path / "out") == []

@@ -3,13 +3,14 @@
 import json
 import re
 import threading
+from unittest.mock import Mock
 
 import pytest
 
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS
 from pairsim.tools.commands import schedule
-from pairsim.tools.commands.requirements import REQUIREMENTS
+from pairsim.tools.commands.parameters import parameter_cell
 
 PATIENCE = 60  # seconds; it guards against a hang
 REAL = [*sorted(NOTEBOOKS.glob("[0-9]*.ipynb")), *sorted(NOTEBOOKS.glob("optional/*.ipynb"))]
@@ -22,7 +23,9 @@ def notebook(tmp_path):
     def write(name, *reads):
         tags = ["parameters", *(f"reads-{other}" for other in reads)]
         path = tmp_path / f"{name}_notebook.ipynb"
-        path.write_text(json.dumps({"cells": [{"metadata": {"tags": tags}}]}), encoding="utf-8")
+        path.write_text(
+            json.dumps({"cells": [{"metadata": {"tags": tags}, "source": ""}]}), encoding="utf-8"
+        )
         return path
 
     return write
@@ -31,7 +34,7 @@ def notebook(tmp_path):
 def order_of(notebooks, monkeypatch):
     monkeypatch.setattr(schedule, "AT_ONCE", 1)
     started = []
-    schedule.run_in_order(notebooks, lambda path, label: started.append(path) or [])
+    schedule.run_in_order(notebooks, lambda path: started.append(path) or [], Mock())
     return [schedule.short_name(path) for path in started]
 
 
@@ -39,7 +42,7 @@ def test_a_reader_waits_for_what_it_declares_and_for_nothing_else(notebook):
     slow, writer, reader = notebook("a"), notebook("b"), notebook("c", "b", "absent")
     reader_ran, ended = threading.Event(), []
 
-    def run(path, label):
+    def run(path):
         if path == slow:
             assert reader_ran.wait(PATIENCE)
         ended.append(path)
@@ -47,7 +50,7 @@ def test_a_reader_waits_for_what_it_declares_and_for_nothing_else(notebook):
             reader_ran.set()
         return [path]
 
-    assert schedule.run_in_order([slow, reader, writer], run) == [slow, reader, writer]
+    assert schedule.run_in_order([slow, reader, writer], run, Mock()) == [slow, writer, reader]
     assert ended == [writer, reader, slow]
 
 
@@ -55,18 +58,13 @@ def test_a_waiting_notebook_holds_no_core(notebook):
     writer, reader, free = notebook("a"), notebook("b", "a"), notebook("c")
     free_ran = threading.Event()
 
-    def run(path, label):
+    def run(path):
         if path == free:
             free_ran.set()
         assert free_ran.wait(PATIENCE)
         return [path]
 
-    assert len(schedule.run_in_order([writer, reader, free], run)) == 3
-
-
-def test_the_longest_chain_starts_first(notebook, monkeypatch):
-    notebooks = [notebook("01"), notebook("02"), notebook("10", "02"), notebook("11")]
-    assert order_of(notebooks, monkeypatch) == ["11", "02", "10", "01"]
+    assert len(schedule.run_in_order([writer, reader, free], run, Mock())) == 3
 
 
 def test_notebooks_that_wait_for_each_other_are_refused(notebook, monkeypatch):
@@ -76,6 +74,7 @@ def test_notebooks_that_wait_for_each_other_are_refused(notebook, monkeypatch):
 
 def test_the_claims_and_the_report_come_after_the_rivals(monkeypatch):
     order = order_of(REAL, monkeypatch)
+    assert set(order[:2]) == {"pretrained", "rivals"}
     assert order.index("rivals") < order.index("07") < order.index("09")
 
 
@@ -84,19 +83,6 @@ def test_a_notebook_declares_whose_results_it_reads(path):
     cells = json.loads(path.read_bytes())["cells"]
     code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     read = {WRITERS.get(prefix, prefix) for prefix in re.findall(r'earlier\(\s*"(\w+?)_', code)}
-    declared = schedule.declared_reads(path)
+    declared = set(re.findall(r"reads-(\w+)", " ".join(parameter_cell(path)["metadata"]["tags"])))
     assert read <= declared <= set(map(schedule.short_name, REAL))
     assert bool(declared) == ("earlier(" in code or "results_folder(" in code)
-
-
-def test_every_optional_notebook_has_its_requirements_checked():
-    assert {path.stem for path in NOTEBOOKS.glob("optional/*.ipynb")} == set(REQUIREMENTS)
-
-
-def test_a_notebook_shares_the_cores_only_while_others_keep_them_busy(notebook):
-    short, long, reader = notebook("03"), notebook("11"), notebook("08", "11")
-    assert schedule.has_company(short, [short, long])
-    assert not schedule.has_company(long, [short, long, reader])
-    assert not schedule.has_company(short, [short])
-    numbered = [path for path in REAL if path.parent == NOTEBOOKS]
-    assert all(schedule.has_company(path, numbered) for path in numbered)

@@ -1,8 +1,9 @@
-"""Run one notebook through papermill, on this interpreter, with checked parameters."""
+"""Run one notebook through papermill, on this interpreter, and save it without timestamps."""
 
 import asyncio
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -108,9 +109,11 @@ def execute(
     bar = {"desc": label or source.stem, "leave": False, "disable": None}
     started: list[nbformat.NotebookNode] = []
 
-    def failure(kind: str, reason: str) -> NotebookError:
-        own = [cell for cell in started if not _is_injected(cell)]
-        return NotebookError(source.name, len(own), kind, reason)
+    def on_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
+        if _is_injected(cell):  # whoever runs the saved copy must not write to a scratch folder
+            cell.source = re.sub(r"(?m)^out_dir = .*\n", "", cell.source)
+        else:
+            started.append(cell)
 
     try:
         with naming(target), closing_event_loop():
@@ -122,12 +125,13 @@ def execute(
                 kernel_manager_class=SharingInterpreter if shared else ThisInterpreter,
                 progress_bar=bar,
                 request_save_on_cell_execute=False,
-                on_cell_execute=lambda cell, cell_index: started.append(cell),
+                on_cell_complete=on_start,  # called once the kernel has been sent the cell
             )
     except papermill.PapermillExecutionError as error:
-        raise failure(error.ename, error.evalue) from error
+        raise NotebookError(source.name, len(started), error.ename, error.evalue) from error
     except DeadKernelError as error:
-        raise failure("the kernel died", "it may have run out of memory") from error
+        cause = "the kernel died", "it may have run out of memory"
+        raise NotebookError(source.name, len(started), *cause) from error
     # papermill swallows Ctrl-C and returns the half-run notebook as if it were whole.
     if any(cell.metadata.papermill.status != "completed" for cell in notebook.cells):
         raise KeyboardInterrupt

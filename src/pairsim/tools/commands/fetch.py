@@ -11,34 +11,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     # Imported here, so that `pairsim --help` need not wait for pandas.
-    from pairsim.corpora.named import OPEN_CORPORA
-    from pairsim.corpora.sources import data_folder
+    from pairsim.corpora.named import OPEN_CORPORA, editions
+    from pairsim.corpora.sources import Unavailable, data_folder, fetch
 
-    failures = []
+    lacking = []
     for name in OPEN_CORPORA:
-        failures += _fetch_or_second_choice(name)
-    if failures:
-        raise RunError("\n".join(failures))
+        for edition in editions(name):
+            try:
+                fetch(edition)
+            except Unavailable as error:
+                print(error)
+            else:
+                print(f"{name}: verified" if edition == name else f"{edition} serves for {name}.")
+                break
+        else:
+            lacking.append(name)
+    if lacking:
+        raise RunError(f"could not get {', '.join(lacking)}, for the reasons above.")
     print(f"The corpora are in {data_folder()}. Each has its own licence, some non-commercial.")
     return 0
-
-
-def _fetch_or_second_choice(name: str) -> list[str]:
-    """Return the reasons why no edition of the corpus could be had: none, if one could."""
-    from pairsim.corpora.sources import SOURCES, Unavailable, fetch
-
-    editions = [name]
-    if second_choice := SOURCES[name].second_choice:
-        editions.append(second_choice)
-    reasons = []
-    for edition in editions:
-        try:
-            fetch(edition)
-        except Unavailable as error:
-            reasons.append(str(error))
-            continue
-        print(*reasons, f"{edition}: verified", sep="\n")
-        if edition != name:
-            print(f"It serves for {name} until `pairsim fetch` can get that.")
-        return []
-    return reasons

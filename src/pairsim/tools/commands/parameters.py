@@ -1,4 +1,4 @@
-"""The notebooks' parameters: listing them, and checking those given before anything runs."""
+"""The notebooks' parameters: listing them, and giving each notebook those that it takes."""
 
 import ast
 import json
@@ -9,24 +9,21 @@ from typing import Any
 from pairsim.errors import RunError
 
 _SET_BY_FLAGS = ("data", "out_dir")  # by --data and --out
-_QUICK_TO_READ = 1_000_000  # bytes
 
 
-def parameter_cells(path: Path) -> list[dict[str, Any]]:
-    """A notebook's cells that are tagged `parameters`."""
-    cells = json.loads(path.read_bytes())["cells"]
-    return [cell for cell in cells if "parameters" in cell["metadata"].get("tags", [])]
-
-
-def _parameter_source(path: Path) -> str:
-    return "\n".join("".join(cell["source"]) for cell in parameter_cells(path))
+def parameter_cell(path: Path) -> dict[str, Any]:
+    """The cell of a notebook that is tagged `parameters`."""
+    for cell in json.loads(path.read_bytes())["cells"]:
+        if "parameters" in cell["metadata"].get("tags", []):
+            return cell | {"source": "".join(cell["source"])}
+    return {"source": "", "metadata": {"tags": []}}
 
 
 def parameters_of(path: Path) -> dict[str, Any]:
     """The names and default values in a notebook's `parameters` cell."""
     return {
         ast.unparse(line.targets[0]): ast.literal_eval(line.value)
-        for line in ast.parse(_parameter_source(path)).body
+        for line in ast.parse(parameter_cell(path)["source"]).body
         if isinstance(line, ast.Assign)
     }
 
@@ -35,10 +32,10 @@ def listing(notebooks: list[Path]) -> str:
     """Each notebook's parameters as it states them, with their defaults and comments."""
     text = "\nparameters for -p, with their defaults:\n"
     for path in notebooks:
-        lines = _parameter_source(path).splitlines()
-        lines = [line for line in lines if line and not line.startswith(_SET_BY_FLAGS)]
-        text += f"  {path.stem}:\n" if lines else f"  {path.stem}: none\n"
-        text += "".join(f"    {line}\n" for line in lines)
+        text += f"  {path.stem}:\n"
+        for line in parameter_cell(path)["source"].splitlines():
+            if line and not line.startswith(_SET_BY_FLAGS):
+                text += f"    {line}\n"
     return text + "run switches show_sentences on, unless you set it or give --update.\n"
 
 
@@ -72,53 +69,3 @@ def _convert(name: str, text: str, default: object) -> object:
     if type(value) not in suitable_types:
         raise RunError(f"parameter {name} takes a value like {default}, not {text!r}.")
     return value
-
-
-def changed_settings(parameters: dict[Path, dict[str, Any]]) -> dict[str, Any]:
-    """The given parameters that change the experiment. A wrong value is an error."""
-    from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
-
-    given = {name: value for own in parameters.values() for name, value in own.items()}
-    return changed_among({name: given[name] for name in given if name in DEFAULT_SETTINGS})
-
-
-def check_corpus(notebooks: list[Path], changed: dict[str, Any], data: str) -> None:
-    """Read the corpus as the notebooks will, so that one that cannot serve stops the run now."""
-    from pairsim.corpora.labelled import prepared, read_labelled
-    from pairsim.corpora.named import TITLES, choose_corpus, load_corpus
-
-    notebooks = [path for path in notebooks if parameters_of(path).get("corpus") == "msrp"]
-    if not notebooks:
-        return
-    settings = {name: value for path in notebooks for name, value in parameters_of(path).items()}
-    settings |= changed
-    corpus = settings["corpus"]
-    seed = settings.get("seed", 0)
-    folds = settings.get("folds", 0)
-    if corpus in TITLES:
-        corpus = choose_corpus(corpus, data)
-        pairs, notes = prepared(load_corpus(corpus), corpus, seed, folds)
-    else:
-        pairs, notes = read_labelled(Path(corpus).expanduser(), seed, folds)
-        if not settings.get("language"):
-            notes.append("It is taken to be English; for another language, give -p language CODE.")
-    print(f"{corpus}: {len(pairs):,} pairs, {pairs['label'].sum():,} of them labelled 1.")
-    for note in notes:
-        print(f"  {note}")
-
-
-def check_vectors(file: str) -> None:
-    """Stop the run now if the word vectors are missing or cannot be read.
-
-    A large file takes minutes to parse, so it is only opened, and the notebook reads it.
-    """
-    from pairsim.embeddings import load_vectors
-
-    path = Path(file).expanduser()
-    try:
-        with path.open("rb") as opened:
-            is_small = len(opened.read(_QUICK_TO_READ)) < _QUICK_TO_READ
-    except OSError as error:
-        raise RunError(f"-p vectors {file}: {error.strerror}.") from error
-    if is_small:
-        load_vectors(path, "fr")  # the language changes the words, not whether there are any

@@ -1,24 +1,15 @@
 """Run the notebooks, and compare their results with the committed ones."""
 
 import argparse
-import shutil
-import tempfile
-import time
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS, ROOT, output_folder
-from pairsim.tools.commands.parameters import (
-    changed_settings,
-    check_corpus,
-    check_vectors,
-    listing,
-    parameters_of,
-    typed_parameters,
-)
-from pairsim.tools.commands.requirements import check_requirements
-from pairsim.tools.commands.schedule import has_company, run_in_order, short_name
+from pairsim.linguistics.extras import require_extras
+from pairsim.tools.commands.parameters import listing, parameters_of, typed_parameters
+from pairsim.tools.commands.schedule import run_in_order, short_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +58,7 @@ def main(args: argparse.Namespace) -> int:
     if args.update:
         named = notebooks if args.notebooks else []
         notebooks = update.plan(named, _known(), args)
-    check_requirements(notebooks)
+    _check_requirements(notebooks)
     parameters = _checked_parameters(notebooks, args)
     sources = {path: path.read_bytes() for path in notebooks}
     out = output_folder(args.out)
@@ -84,34 +75,41 @@ def main(args: argparse.Namespace) -> int:
     return 0
 
 
+def _check_requirements(notebooks: list[Path]) -> None:
+    """Stop, with the command that installs it, if an optional notebook lacks something."""
+    names = set(map(short_name, notebooks))
+    if "rivals" in names:
+        require_extras()
+    if "pretrained" in names and not find_spec("sentence_transformers"):
+        raise RunError(
+            "pretrained_encoders needs the extra pairsim[neural]. "
+            'In a clone, with its environment active: pip install -e ".[neural]"'
+        )
+
+
 def _checked_parameters(
     notebooks: list[Path], args: argparse.Namespace
 ) -> dict[Path, dict[str, Any]]:
-    """Each notebook's parameters. Whatever is wrong with them stops the run before it starts."""
+    """Each notebook's parameters. A wrong name or number stops the run before it starts."""
+    from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
+
     data = args.data
     if data == "auto" and (args.check or args.update):
         data = "real"
-    given = typed_parameters(notebooks, args.parameter)
-    changed = changed_settings(given)
-    if args.check and (changed or data == "sample"):
-        culprit = f"-p {', '.join(changed)}" if changed else "--data sample"
-        raise RunError(
-            "--check compares with results of the real corpora and the default settings, so it "
-            f"cannot go with {culprit}."
-        )
-    if "corpus" in changed or "folds" in changed:
-        check_corpus(notebooks, changed, data)
-    if "vectors" in changed:
-        check_vectors(changed["vectors"])
-
     # Only what is not committed may quote a corpus, and only what is committed is worth an hour.
     switched_on = "fine_tune" if args.update else "show_sentences"
-    parameters = {}
-    for path in notebooks:
-        own: dict[str, Any] = {"data": data}
+    parameters = typed_parameters(notebooks, args.parameter)
+    for path, own in parameters.items():
+        changed = changed_among({name: own[name] for name in own if name in DEFAULT_SETTINGS})
+        if args.check and (changed or data == "sample"):
+            culprit = f"-p {', '.join(changed)}" if changed else "--data sample"
+            raise RunError(
+                "--check compares with results of the real corpora and the default settings, so "
+                f"it cannot go with {culprit}."
+            )
+        own["data"] = data
         if switched_on in parameters_of(path):
-            own[switched_on] = True
-        parameters[path] = own | given[path]
+            own.setdefault(switched_on, True)
     return parameters
 
 
@@ -136,49 +134,14 @@ def _known() -> list[Path]:
 
 
 def run_all(parameters: dict[Path, dict[str, Any]], out: Path) -> list[Path]:
-    """Run the notebooks, saying how long each took; return the files written."""
-    from tqdm import tqdm
+    """Run the notebooks into `out`, and return the files written."""
+    from pairsim.tools.commands.execute import kill_kernels
+    from pairsim.tools.commands.staging import prepare, run_notebook
 
-    def run_timed(path: Path, label: str) -> list[Path]:
-        start = time.monotonic()
-        shared = has_company(path, list(parameters))
-        written = run_notebook(path, out, parameters[path], label, shared)
-        tqdm.write(f"{label}: {time.monotonic() - start:.0f} s")
-        return written
+    def run(path: Path) -> list[Path]:
+        # An optional notebook outlasts the others, so it takes all the cores.
+        shared = len(parameters) > 1 and path.parent == NOTEBOOKS
+        return run_notebook(path, path.relative_to(ROOT), out, parameters[path], shared)
 
-    return run_in_order(list(parameters), run_timed)
-
-
-def run_notebook(
-    path: Path, out: Path, parameters: dict[str, Any], label: str, shared: bool = False
-) -> list[Path]:
-    """Run in a scratch folder, so that `out` changes only on success; return the files written."""
-    from pairsim.tools.commands.execute import NotebookError, execute
-
-    out.mkdir(parents=True, exist_ok=True)
-    failed = out / f"failed_{path.name}"
-    with tempfile.TemporaryDirectory(prefix=".running-", dir=out) as scratch:
-        stage = Path(scratch)
-        if (out / "results").is_dir():  # the notebook may read what others wrote
-            shutil.copytree(out / "results", stage / "results")
-        before = _times_of_change(stage)
-        executed = stage / path.relative_to(ROOT)
-        try:
-            execute(path, executed, parameters | {"out_dir": str(stage)}, label, shared)
-        except NotebookError as error:
-            if not executed.exists():
-                raise
-            executed.replace(failed)
-            raise RunError(f"{error}\nThe traceback is in {failed}") from error
-        after = _times_of_change(stage)
-        written = sorted(file for file in after if after[file] != before.get(file))
-        for file in written:
-            (out / file).parent.mkdir(parents=True, exist_ok=True)
-            (stage / file).replace(out / file)
-    failed.unlink(missing_ok=True)
-    return written
-
-
-def _times_of_change(folder: Path) -> dict[Path, int]:
-    files = [file for file in folder.rglob("*") if file.is_file()]
-    return {file.relative_to(folder): file.stat().st_mtime_ns for file in files}
+    prepare(out)
+    return run_in_order(list(parameters), run, kill_kernels)
