@@ -6,13 +6,12 @@ from importlib.util import find_spec
 from urllib.parse import unquote, urlsplit
 
 import nbformat
-import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import pairsim
-from pairsim.files import NOTEBOOKS, RESULTS, ROOT, write_text
+from pairsim.files import NOTEBOOKS, ROOT, write_text
 from pairsim.tools.commands import site, site_pages
 from pairsim.tools.commands.cli import main
 
@@ -56,17 +55,17 @@ def test_next_and_previous_lead_through_every_notebook(built, pages):
 
 
 @needs_sphinx
-def test_the_front_page_has_the_readmes_findings_and_leads_to_the_report(built, pages):
+def test_the_front_page_is_the_readme_with_its_limits(built, pages):
     readme = (ROOT / "README.md").read_text("utf-8")
-    findings = readme.split("<!-- findings -->")[1].split("<!-- /findings -->")[0]
     front = pages[built / "index.html"].article
-    words = re.findall(r"[^\W_]+", re.sub(r"!\[.*?\]|(?<=\])\(.*?\)|```sh", "", findings))
-    shown = front.text.replace(" (CSV)", "")  # the site marks its links to tables
+    limits = re.split("\n## ", readme.split("\n## Limits\n")[1])[0]
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=\])\(.*?\)", "", limits))
+    shown = re.sub(r" \((CSV|JSON)\)", "", front.select_one("#limits").text)  # marks on links
     assert "".join(words) in "".join(re.findall(r"[^\W_]+", shown))
-    alt, figure = re.search(r"!\[(.*?)\]\((.*?)\)", findings).groups()
+    alt, figure = re.search(r"!\[(.*?)\]\((.*?)\)", readme).groups()
     assert front.img["alt"] == alt
     assert (built / front.img["src"]).read_bytes() == (ROOT / figure).read_bytes()
-    assert front.select("p a[href='09_replication_report.html']")
+    assert front.select("a[href='09_replication_report.html']")
 
 
 @needs_sphinx
@@ -90,12 +89,13 @@ SETTLED = """async () => {
 TABLES = """tables => tables.map(table => ({
     wide: table.getBoundingClientRect().width > table.parentElement.clientWidth + 2,
     said: getComputedStyle(table.parentElement, '::before').content.includes('Scroll'),
+    tall: table.parentElement.scrollHeight > table.parentElement.clientHeight + 2,
     overflow: getComputedStyle(table.parentElement).overflowX,
 }))"""
 
 
 @needs_sphinx
-def test_no_page_is_wider_than_the_screen_and_wide_tables_say_so(browser, pages):
+def test_no_page_is_wider_than_the_screen_and_tables_scroll_only_sideways(browser, pages):
     wide = []
     with browser.new_page() as page:
         for path in pages:
@@ -104,30 +104,17 @@ def test_no_page_is_wider_than_the_screen_and_wide_tables_say_so(browser, pages)
                 page.set_viewport_size({"width": width, "height": 800})
                 page.evaluate(SETTLED)
                 assert page.evaluate("document.documentElement.scrollWidth") <= width, path.name
-                wide += [t for t in page.locator("article table").evaluate_all(TABLES) if t["wide"]]
+                tables = page.locator("article table").evaluate_all(TABLES)
+                assert not any(t["tall"] for t in tables), path.name  # it would catch the wheel
+                wide += [t for t in tables if t["wide"]]
                 assert all(t["said"] and t["overflow"] == "auto" for t in wide), path.name
     assert wide
 
 
 @needs_sphinx
 @pytest.mark.parametrize("width", [390, 1280])
-@pytest.mark.parametrize("name", ["index", "09_replication_report"])
-def test_a_claim_is_never_seen_without_its_verdict(browser, built, name, width):
-    with open_page(browser, built / f"{name}.html", width) as page:
-        claims = pd.read_csv(RESULTS / "07_claims.csv")
-        for claim in claims.itertuples():
-            item = page.locator("article li", has_text=claim.claim).last
-            assert item.inner_text().lower().startswith(claim.verdict)
-            box = item.bounding_box()
-            assert box["x"] + box["width"] <= width
-            link = item.locator("a").get_attribute("href")
-            assert link == f"07_testing_the_claims.html#{claim.anchor.lower()}"
-
-
-@needs_sphinx
-@pytest.mark.parametrize("width", [390, 1280])
 def test_folded_code_and_figures_open_at_a_click(browser, built, width):
-    with open_page(browser, built / "09_replication_report.html", width) as page:
+    with open_page(browser, built / "03_train_test_evaluation.html", width) as page:
         folded = page.locator("details.above-input").first
         assert folded.locator("pre").is_hidden()
         folded.locator("summary").click()
@@ -143,32 +130,35 @@ def test_folded_code_and_figures_open_at_a_click(browser, built, width):
 
 
 @needs_sphinx
-def test_row_names_and_the_header_stay_in_view_while_a_table_scrolls(browser, built):
+def test_row_names_stay_in_view_while_a_table_scrolls(browser, built):
     with open_page(browser, built / "03_train_test_evaluation.html", 390) as page:
         page.evaluate(SETTLED)
-        place = page.locator(".scrolls", has_text="Table 1 on the test set")
-        moved = place.evaluate("p => { p.scrollTo(999, 999); return [p.scrollLeft, p.scrollTop] }")
-        assert min(moved) > 50
-        frame = place.bounding_box()
-        assert abs(place.locator("thead").bounding_box()["y"] - frame["y"]) < 3
-        assert abs(place.locator("tbody th").last.bounding_box()["x"] - frame["x"]) < 3
+        place = page.locator(".scrolls:has(tbody th.row-name)").first
+        assert place.evaluate("place => { place.scrollTo(999, 0); return place.scrollLeft }") > 10
+        name = place.locator("tbody .row-name").last
+        assert abs(name.bounding_box()["x"] - place.bounding_box()["x"]) < 3
 
 
 @needs_sphinx
-def test_search_excerpts_hold_neither_code_nor_latex(browser, built):
-    html = (built / "02_dissimilarity_kernel.html").read_text("utf-8")
-    with open_page(browser, built / "search.html", 1280) as page:
-        text = page.evaluate("html => Search.htmlToText(html)", html)
-    for hidden in ("Show the code", "subplots", "\\sum"):
-        assert hidden in html and hidden not in text
-    assert "symmetric difference" in text
+def test_a_search_from_the_folder_gives_each_hit_a_passage_of_prose(browser, built):
+    with browser.new_page() as page:
+        page.goto((built / "search.html").as_uri() + "?q=kernel")
+        page.get_by_text("Search finished").wait_for()
+        page.wait_for_function("!document.querySelector('.search > li:not(:has(.context, span))')")
+        passages = page.locator(".search .context").all_inner_texts()
+    assert len(passages) > 10 and all(len(passage.split()) > 3 for passage in passages)
+    assert sum("kernel" in passage.lower() for passage in passages) > 0.8 * len(passages)
+    assert not re.search(r"Show the code|subplots|\\sum", " ".join(passages))
 
 
 @needs_sphinx
 def test_the_manual_and_every_public_name_have_their_pages(built, pages):
     for page in ROOT.glob("docs/*.md"):
         assert built / "docs" / f"{page.stem}.html" in pages
-    assert "git clone" in pages[built / "get.html"].text
+    assert "./run_all.sh" in pages[built / "get.html"].text
+    assert "ADDRESS" not in pages[built / "get.html"].text
+    names = pages[built / "reference" / "DissimilaritySVC.html"].select(".field-list strong")
+    assert "rules_" in [name.text for name in names]
     for name in pairsim.__all__:
         reference = pages[built / "reference" / f"{name}.html"].article
         assert reference.select(".field-list") and ">>>" in reference.text
@@ -222,7 +212,7 @@ def test_no_solution_is_on_the_site(built, pages, leaks):
 
 @needs_sphinx
 def test_outputs_of_every_kind_are_rendered(tmp_path, monkeypatch):
-    prose = "> **Sample.** See [two](02_b.ipynb#A-Part) and [the docs](../docs/api.md).\n\n- $x^2$"
+    prose = "> **Sample.** See [two](02_b.ipynb#A-Part) and [the docs](../docs/gone.md).\n\n- $x^2$"
     prose += "\n\n[Scores](../results/08_scores.csv)"
     alts = ["A dot", 'It\'s "50%": [a](b), *c*, `d`, $5 or $6, <é> # \\n']
     outputs = [
@@ -244,7 +234,12 @@ def test_outputs_of_every_kind_are_rendered(tmp_path, monkeypatch):
     for name, cells in notebooks.items():
         nbformat.write(new_notebook(cells=cells, metadata=kernel), folder / f"{name}.ipynb")
     write_text(tmp_path / "results" / "08_scores.csv", "r\n0.5\n")
-    write_text(tmp_path / "README.md", "<!-- findings -->[Found](#below).<!-- /findings -->")
+    write_text(tmp_path / "README.md", "# Front\n\n[Changes](CHANGELOG.md)\n\n## Limits")
+    write_text(tmp_path / "CHANGELOG.md", "# Changes\n\n[Limits](README.md#limits)")
+    write_text(tmp_path / "docs" / "api.md", "# API")
+    monkeypatch.setattr(pairsim, "__all__", [])
+    monkeypatch.setenv("GITHUB_REPOSITORY", "owner/pairsim")
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.org")
     monkeypatch.setattr(site_pages, "NOTEBOOKS", folder)
     monkeypatch.setattr(site_pages, "ROOT", tmp_path)
     assert main(["site", "--out", str(tmp_path / "out")]) == 0
@@ -256,7 +251,12 @@ def test_outputs_of_every_kind_are_rendered(tmp_path, monkeypatch):
     assert one.select("li .math") and two.select("div.math") and "$" not in two.text
     table = tmp_path / "out" / one.select_one("a[download]")["href"]
     assert table.read_text("utf-8") == "r\n0.5\n"
-    assert parse(tmp_path / "out" / "index.html").find("p", string="Found.").a is None
+    for name, link in {
+        "index": "CHANGELOG.html",
+        "CHANGELOG": "index.html#limits",
+        "get": "https://example.org/owner/pairsim",
+    }.items():
+        assert parse(tmp_path / "out" / f"{name}.html").article.p.a["href"] == link
     assert [image["alt"] for image in one("img")] == alts and "only in JupyterLab" in one.text
 
 

@@ -12,17 +12,16 @@ from typing import Any
 from zlib import crc32
 
 import pairsim
-from pairsim.errors import RunError
 from pairsim.files import IN_CHECKOUT, NOTEBOOKS, ROOT, write_text
 from pairsim.tools.commands.course import handouts
 
 _TEMPLATE = Path(__file__).parent / "site_template"
-_FROM_NOTEBOOKS = ("[0-9]*.ipynb", "optional/*.ipynb", "glossary.md", "references.md")
-_FROM_ROOT = ("docs/*.md", "data/README.md", "data/sample/README.md", "results/*.*", "figures/*.*")
+_STUDY = ("[0-9]*.ipynb", "optional/*.ipynb", "glossary.md", "references.md")
+_MANUAL = ("docs/*.md", "data/README.md", "data/sample/README.md", "CHANGELOG.md")
 _PARTS = {
-    "The study": ("[0-9]*.ipynb", "optional/*.ipynb", "glossary.md", "references.md"),
+    "The study": _STUDY,
     "The course": ("course/*.ipynb",),
-    "The manual": ("get.md", "docs/*.md", "data/README.md", "data/sample/README.md"),
+    "The manual": ("get.md", *_MANUAL),
 }
 _LINK = re.compile(r"(?<![!\w\]])\[([^][]+)\]\(([^():#\s]*)(#[^()\s]*)?\)")
 _DOWNLOADS = {".csv": "CSV", ".json": "JSON"}
@@ -31,7 +30,8 @@ _DOWNLOADS = {".csv": "CSV", ".json": "JSON"}
 def gather(source: Path) -> None:
     """Lay out Sphinx's sources in the new folder `source`. The solved labs never get here."""
     shutil.copytree(_TEMPLATE, source, copy_function=shutil.copyfile)
-    pages = _copy(NOTEBOOKS, _FROM_NOTEBOOKS, source) | _copy(ROOT, _FROM_ROOT, source)
+    pages = _copy(NOTEBOOKS, _STUDY, source)
+    pages |= _copy(ROOT, (*_MANUAL, "results/*.*", "figures/*.*"), source)
     for name, text in handouts(NOTEBOOKS / "course").items():
         write_text(source / "course" / name, text)
         pages[source / "course" / name] = NOTEBOOKS / "course"
@@ -59,8 +59,6 @@ def _copy(folder: Path, patterns: tuple[str, ...], source: Path) -> dict[Path, P
 def _write_reference(source: Path) -> None:
     """A page for each public name, which Sphinx fills from its docstring."""
     overview = source / "docs" / "api.md"
-    if not overview.exists():
-        return
     text = overview.read_text("utf-8")
     names = sorted(pairsim.__all__, key=str.casefold)
     for name in names:
@@ -68,42 +66,32 @@ def _write_reference(source: Path) -> None:
         page = f"# {name}\n\n```{{eval-rst}}\n.. {kind}:: pairsim.{name}\n```\n"
         write_text(source / "reference" / f"{name}.md", page)
         text = text.replace(f"`{name}`", f"[`{name}`](/reference/{name}.md)")
-    write_text(overview, text + _contents([f"/reference/{name}.md" for name in names], ":hidden:"))
+    write_text(overview, text + _contents([f"/reference/{name}.md" for name in names]))
 
 
 def _write_front(source: Path) -> None:
-    front = (source / "index.md").read_text("utf-8")
-    front = front.replace("<!-- findings -->", _relink(_findings(), ROOT, source))
+    """The front page is the README, which a wheel has in its metadata."""
+    if IN_CHECKOUT:
+        readme = (ROOT / "README.md").read_text("utf-8")
+    else:
+        readme = str(metadata("pairsim").json["description"])
+    front = _relink(readme, ROOT, source)
     for caption, patterns in _PARTS.items():
         pages = [page for pattern in patterns for page in sorted(source.glob(pattern))]
-        if pages:
-            names = [page.relative_to(source).as_posix() for page in pages]
-            front += _contents(names, f":caption: {caption}\n:maxdepth: 1")
+        front += _contents([page.relative_to(source).as_posix() for page in pages], caption)
     write_text(source / "index.md", front)
 
     # GitHub's workflow says where the project is; a site that is built elsewhere cannot know.
     if repository := os.environ.get("GITHUB_REPOSITORY"):
         address = f"{os.environ.get('GITHUB_SERVER_URL', 'https://github.com')}/{repository}"
         getting = (source / "get.md").read_text("utf-8")
-        write_text(source / "get.md", getting.replace("ADDRESS-OF-THE-REPOSITORY", address))
+        write_text(source / "get.md", getting.replace("repository", f"[repository]({address})"))
 
 
-def _contents(pages: list[str], options: str) -> str:
-    return "\n".join(["", "```{toctree}", options, "", *pages, "```", ""])
-
-
-def _findings() -> str:
-    """The part of the README that says what was found. A wheel has the README in its metadata."""
-    if IN_CHECKOUT:
-        readme = (ROOT / "README.md").read_text("utf-8")
-    else:
-        readme = str(metadata("pairsim").json["description"])
-    found = re.search("<!-- findings -->(.*)<!-- /findings -->", readme, re.S)
-    if not found:
-        raise RunError(
-            "README.md needs <!-- findings --> and <!-- /findings --> around its findings."
-        )
-    return re.sub(r"\]\(#", "](README.md#", found[1])  # the rest of the README is not on the site
+def _contents(pages: list[str], caption: str = "") -> str:
+    """Entries for the sidebar."""
+    options = [":hidden:", f":caption: {caption}" if caption else ""]
+    return "\n".join(["", "```{toctree}", *options, "", *pages, "```", ""])
 
 
 def _relink(markdown: str, home: Path, source: Path) -> str:
@@ -115,6 +103,8 @@ def _relink(markdown: str, home: Path, source: Path) -> str:
             return f"[{text}]({anchor.lower()})"
         path = Path(os.path.normpath(home / target))
         place = os.path.relpath(path, NOTEBOOKS if path.is_relative_to(NOTEBOOKS) else ROOT)
+        if place == "README.md":
+            return f"[{text}](/index.md{anchor.lower()})"
         broken = path.suffix == ".ipynb" and not path.exists()  # Sphinx will warn
         if not (broken or (source / place).is_file()):
             return text

@@ -1,5 +1,7 @@
 """Sphinx's settings for `pairsim site`."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 project = html_title = "pairsim"
@@ -29,6 +31,7 @@ autodoc_typehints = "none"  # the docstrings say the types in words
 maximum_signature_line_length = 70
 napoleon_use_ivar = True
 napoleon_use_rtype = False
+strip_signature_backslash = True  # or `rules_` would be read as a link, and lose its underscore
 toc_object_entries = False
 
 
@@ -44,6 +47,20 @@ def search_prose_only(app: Any, page: Any) -> None:
         node["classes"].append("no-search")
 
 
+_bodies: dict[str, str] = {}
+
+
+def keep_for_search(app: Any, name: str, template: str, context: Any, page: Any) -> None:
+    """A page that is opened from a folder may not fetch others, so the search page gets a copy."""
+    if page is not None:
+        _bodies[f"./{name}.html"] = context["body"]
+    elif name == "search":  # it is written after all the others
+        script = Path(app.outdir, "_static", "pages.js")
+        script.parent.mkdir(exist_ok=True)
+        script.write_text(f"const PAGES = {json.dumps(_bodies)};", encoding="utf-8")
+        app.add_js_file(script.name)
+
+
 def skip_routing(app: Any, what: str, name: str, *_: Any) -> bool | None:
     """scikit-learn adds methods such as `set_score_request` to every estimator."""
     return True if name.endswith("_request") else None
@@ -53,3 +70,4 @@ def setup(app: Any) -> None:
     app.connect("autodoc-skip-member", skip_routing)
     app.connect("doctree-read", search_prose_only)
     app.connect("doctree-read", link_figures)
+    app.connect("html-page-context", keep_for_search)

@@ -5,10 +5,7 @@ function markScrolling(table) {
   const observer = new ResizeObserver(() => {
     const scrolls = table.offsetWidth > place.clientWidth + 1;
     place.classList.toggle("scrolls", scrolls);
-    // A table of numbers that is higher than the screen scrolls in its own frame, under its header.
-    const long = (scrolls || table.matches(".dataframe")) && table.offsetHeight > 0.85 * innerHeight;
-    place.classList.toggle("long", long);
-    place.tabIndex = scrolls || long ? 0 : -1;
+    place.tabIndex = scrolls ? 0 : -1;
   });
   observer.observe(place);
   observer.observe(table);
@@ -52,14 +49,14 @@ function enlarge(event) {
   dialog.showModal();
 }
 
-// Sphinx cuts a search result's excerpt from all of a page's text.
-function excerptProseOnly(search) {
-  const allText = search.htmlToText;
-  search.htmlToText = (html, anchor) => {
-    const page = new DOMParser().parseFromString(html, "text/html");
-    const notProse = "details.above-input, .cell_input, pre, .math, table.dataframe, .toctree-wrapper";
+// Sphinx fetches each page that a search finds, and cuts an excerpt from all of its text. A site
+// in a folder cannot fetch, so it is handed the page's prose, from the copy that conf.py made.
+function searchWithoutServer() {
+  window.fetch = async (address) => {
+    const page = new DOMParser().parseFromString(PAGES[address], "text/html");
+    const notProse = "details.above-input, .cell_input, pre, .math, table.dataframe";
     page.querySelectorAll(notProse).forEach((element) => element.remove());
-    return allText(page.documentElement.outerHTML, anchor);
+    return new Response(`<div role="main">${page.body.innerHTML}</div>`);
   };
 }
 
@@ -72,5 +69,5 @@ addEventListener("DOMContentLoaded", () => {
   for (const link of document.querySelectorAll("article a.image-reference")) {
     link.addEventListener("click", enlarge);
   }
-  if (typeof Search !== "undefined") excerptProseOnly(Search);
+  if (typeof PAGES !== "undefined") searchWithoutServer();
 });
