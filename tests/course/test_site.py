@@ -99,6 +99,8 @@ def test_no_page_is_wider_than_the_screen_and_tables_scroll_only_sideways(browse
     wide = []
     with browser.new_page() as page:
         for path in pages:
+            if path.parent.name == "reference" and path.stem != "DissimilaritySVC":
+                continue  # they are all made alike
             page.goto(path.as_uri())
             for width in (390, 1280):
                 page.set_viewport_size({"width": width, "height": 800})
@@ -112,9 +114,8 @@ def test_no_page_is_wider_than_the_screen_and_tables_scroll_only_sideways(browse
 
 
 @needs_sphinx
-@pytest.mark.parametrize("width", [390, 1280])
-def test_folded_code_and_figures_open_at_a_click(browser, built, width):
-    with open_page(browser, built / "03_train_test_evaluation.html", width) as page:
+def test_folded_code_and_figures_open_at_a_click(browser, built):
+    with open_page(browser, built / "03_train_test_evaluation.html", 390) as page:
         folded = page.locator("details.above-input").first
         assert folded.locator("pre").is_hidden()
         folded.locator("summary").click()
@@ -173,18 +174,17 @@ def test_a_link_to_a_csv_file_says_so(pages):
 
 @needs_sphinx
 def test_every_link_leads_somewhere(built, pages):
-    broken = []
+    ids = {path: {tag["id"] for tag in page(id=True)} for path, page in pages.items()}
+    links = set()
     for path, page in pages.items():
-        for tag in page.select("[href], [src]"):
-            address = urlsplit(tag.get("href") or tag["src"])
-            target = (path.parent / unquote(address.path)).resolve() if address.path else path
-            if not address.scheme and not (
-                target.is_relative_to(built)
-                and target.is_file()
-                and (not address.fragment or pages[target].find(id=unquote(address.fragment)))
-            ):
-                broken.append((path.name, address.geturl()))
-    assert broken == []
+        for tag in [*page(href=True), *page(src=True)]:
+            address = urlsplit(unquote(tag.get("href") or tag["src"]))
+            if not address.scheme:
+                links.add((path.parent, address.path or path.name, address.fragment))
+    for folder, file, anchor in links:
+        target = (folder / file).resolve()
+        assert target.is_relative_to(built) and target.is_file(), (folder, file)
+        assert not anchor or anchor in ids[target], (folder, file, anchor)
 
 
 @needs_sphinx

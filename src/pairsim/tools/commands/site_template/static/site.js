@@ -51,7 +51,7 @@ function enlarge(event) {
 
 // Sphinx fetches each page that a search finds, and cuts an excerpt from all of its text. A site
 // in a folder cannot fetch, so it is handed the page's prose, from the copy that conf.py made.
-function searchWithoutServer() {
+if (document.getElementById("search-results")) {
   window.fetch = async (address) => {
     const page = new DOMParser().parseFromString(PAGES[address], "text/html");
     const notProse = "details.above-input, .cell_input, pre, .math, table.dataframe";
@@ -69,5 +69,4 @@ addEventListener("DOMContentLoaded", () => {
   for (const link of document.querySelectorAll("article a.image-reference")) {
     link.addEventListener("click", enlarge);
   }
-  if (typeof PAGES !== "undefined") searchWithoutServer();
 });
