@@ -145,17 +145,16 @@ def test_which_language_codes_are_refused():
         ("DissimilarityVectorizer", {"stem": False}),
         ("DissimilarityVectorizer", {"analyzer": list}),
         ("DissimilarityVectorizer", {"language": "fr"}),
-        ("LexicalOverlap", {"keep_stopwords": False}),
+        ("LexicalOverlap", {"keep_stopwords": False, "ngram": 2}),
         ("DissimilaritySVC", {"lex_weight": 10}),
         *[(name, {"language": "de"}) for name in WITH_VECTORS],
     ],
 )
-def test_an_option_changed_after_fitting_warns_and_waits_for_the_next_fit(name, change, few):
+def test_an_option_changed_after_fitting_waits_for_the_next_fit(name, change, few):
     model = getattr(pairsim, name)().fit(few, few.label)
     before = output(model, few)
     model = pickle.loads(pickle.dumps(model.set_params(**change)))
-    with pytest.warns(UserWarning, match=f"{next(iter(change))} changed after"):
-        assert np.array_equal(output(model, few), before)
+    assert np.array_equal(output(model, few), before)
     assert change.items() <= model.get_params().items()
 
     fresh = getattr(pairsim, name)(**change).fit(few, few.label)
@@ -167,7 +166,6 @@ def test_an_option_changed_after_fitting_warns_and_waits_for_the_next_fit(name, 
     [
         (DissimilarityVectorizer, {"weighting": "count", "lex_weight": 2}),
         (DissimilarityVectorizer, {"lex": False}),
-        (LexicalOverlap, {"ngram": 2, "stem": False, "language": "fr"}),
     ],
 )
 def test_an_option_on_which_nothing_learnt_depends_applies_at_once(estimator, change, few):
@@ -196,8 +194,6 @@ def test_the_svm_takes_any_table_of_numbers_and_refuses_the_rest(few):
     for wrong in (named[["c", "b", "a"]], named.assign(a=np.nan), few):
         with pytest.raises(DataError, match="cannot take this X"):
             model.predict(wrong)
-    with pytest.warns(UserWarning, match="C changed after"):
-        model.set_params(C=5).predict(named)
 
 
 def test_coverage_counts_running_words_in_lower_case():

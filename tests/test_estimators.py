@@ -1,5 +1,6 @@
 """What every estimator promises: scikit-learn's conventions, and clear errors."""
 
+import inspect
 import pickle
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
@@ -19,6 +21,7 @@ from pairsim import DataError
 
 TRANSFORMERS = ["DissimilarityVectorizer", "LexicalOverlap", "SimilarityFeatures"]
 PREDICTORS = ["DissimilaritySVC", "SimilarityForest"]
+COMBINED = ["CombinedClassifier", "CombinedRegressor"]
 
 
 def output(model, X):
@@ -50,9 +53,7 @@ def test_transformers_name_their_columns_and_work_in_a_pipeline(name, few):
     assert len(set(pipeline[:-1].get_feature_names_out())) == pipeline[-1].coef_.shape[1]
 
 
-@pytest.mark.parametrize(
-    "name", [*TRANSFORMERS, *PREDICTORS, "CombinedClassifier", "CombinedRegressor"]
-)
+@pytest.mark.parametrize("name", TRANSFORMERS + PREDICTORS + COMBINED)
 def test_iterators_random_states_and_labels_of_object_dtype_are_taken(name, few):
     def result(X, y):
         model = getattr(pairsim, name)()
@@ -65,6 +66,44 @@ def test_iterators_random_states_and_labels_of_object_dtype_are_taken(name, few)
     loose = result(lambda: zip(few.text_a, few.text_b, strict=True), few.label.astype(object))
     plain = result(lambda: few, few.label)
     assert loose.dtype == plain.dtype and np.array_equal(loose, plain)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", TRANSFORMERS + PREDICTORS + COMBINED)
+def test_pandas_output_changes_no_answer_and_a_pickle_holds_nothing_of_scikit_learn(name, few):
+    expected = output(getattr(pairsim, name)().fit(few, few.label), few)
+    with config_context(transform_output="pandas"):
+        model = getattr(pairsim, name)().fit(few, few.label)
+        assert np.array_equal(output(model, few), expected)
+    stored = pickle.dumps(model)
+    assert b"sklearn" not in stored
+    assert np.array_equal(output(pickle.loads(stored), few), expected)
+
+
+def test_a_stored_forest_gives_the_very_answers_and_importances(few, english_sample):
+    model = pairsim.SimilarityForest("en").fit(few, np.random.default_rng(0).random(40))
+    stored = pickle.loads(pickle.dumps(model))
+    assert np.array_equal(stored.predict(english_sample), model.predict(english_sample))
+    assert np.array_equal(stored.forest_.feature_importances_, model.forest_.feature_importances_)
+
+
+@pytest.mark.parametrize("name", PREDICTORS + COMBINED)
+def test_the_heavier_of_two_contrary_labels_wins(name, few):
+    twice, y = pd.concat([few, few]), np.r_[few.label, 1 - few.label]
+    for weights, winner in (([20, 1], few.label), ([0, 20], 1 - few.label)):
+        model = getattr(pairsim, name)().fit(twice, y, sample_weight=np.repeat(weights, 40))
+        assert np.mean(model.predict(few).round() == winner) > 0.9
+    for wrong in ([1] * 79, [-1] + [1] * 79, [0] * 80, [np.nan] * 80):
+        with pytest.raises(DataError, match="sample_weight"):
+            model.fit(twice, y, sample_weight=wrong)
+
+
+@pytest.mark.parametrize("name", [*TRANSFORMERS, *PREDICTORS, *COMBINED, "LinearSVM"])
+def test_help_shows_the_names_of_types_and_not_their_definitions(name):
+    for _, method in inspect.getmembers(getattr(pairsim, name), inspect.isfunction):
+        if method.__module__.startswith("pairsim"):
+            assert len(str(inspect.signature(method))) < 350
+            assert "numpy." not in str(inspect.signature(method))
 
 
 def test_grid_search_scores_as_cross_val_score_does(few):

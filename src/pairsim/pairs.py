@@ -162,20 +162,33 @@ def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
     return labels
 
 
-def scores_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
-    """One finite score a pair."""
-    values = _one_a_pair(y, n_pairs)
+def scores_of(y: ArrayLike, n_pairs: int, name: str = "y") -> np.ndarray:
+    """One finite number a pair."""
+    values = _one_a_pair(y, n_pairs, name)
     scores = pd.to_numeric(values, errors="coerce").astype(float)
     if not np.isfinite(scores).all():
         position = np.argmin(np.isfinite(scores))
-        raise DataError(f"Row {position} of y is not a finite number: {values[position]}")
+        raise DataError(f"Row {position} of {name} is not a finite number: {values[position]}")
     return scores
 
 
-def _one_a_pair(y: ArrayLike, n_pairs: int) -> np.ndarray:
-    values = np.asarray(list(y) if isinstance(y, Iterator) else y)
+def weights_of(X: object, sample_weight: ArrayLike | None, n_pairs: int) -> np.ndarray | None:
+    """How much each pair of X counts, or None if all count alike."""
+    if sample_weight is None:
+        return None
+    check_same_order(X, sample_weight, "X and sample_weight")
+    weights = scores_of(sample_weight, n_pairs, "sample_weight")
+    if weights.min() < 0 or not weights.any():
+        raise DataError("sample_weight may hold no negative number, and not only zeros.")
+    return weights
+
+
+def _one_a_pair(given: ArrayLike, n_pairs: int, name: str = "y") -> np.ndarray:
+    values = np.asarray(list(given) if isinstance(given, Iterator) else given)
     if values.shape != (n_pairs,):
-        raise DataError(f"y needs one value for each of {n_pairs} pairs, not shape {values.shape}.")
+        raise DataError(
+            f"{name} needs one value for each of {n_pairs} pairs, not shape {values.shape}."
+        )
     if pd.isna(values).any():
-        raise DataError(f"Row {np.argmax(pd.isna(values))} of y is missing.")
+        raise DataError(f"Row {np.argmax(pd.isna(values))} of {name} is missing.")
     return values

@@ -6,7 +6,6 @@ from concurrent.futures import BrokenExecutor
 from pickle import PicklingError
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
 Item = TypeVar("Item")
@@ -58,6 +57,8 @@ def parallel_map(
     would not repeat. Work that cannot be sent to another process, such as a notebook's function
     under `functools.cache`, is done in this one.
     """
+    from sklearn.utils.parallel import Parallel, delayed  # joblib's, with sklearn's settings
+
     workers = Parallel(n_jobs=-1, return_as="generator")
     try:
         return list(progress(workers(map(delayed(function), items)), label, total=len(items)))

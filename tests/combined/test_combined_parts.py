@@ -70,23 +70,31 @@ def problem():
     return Features(tables[0], ngrams, (tables[1],)), random.normal(size=150)
 
 
-def test_the_exact_solution_and_its_leave_one_out_scores(problem):
+@pytest.fixture(params=["equal", "unequal"])
+def weights(request):
+    return np.ones(150) if request.param == "equal" else np.linspace(0.1, 3, 150)
+
+
+def test_the_exact_solution_and_its_leave_one_out_scores(problem, weights):
     features, y = problem
-    ours, matrix = learner._Exact(features, y), learner.kernel(features, features)
+    ours, matrix = learner._Exact(features, y, weights, True), learner.kernel(features, features)
     theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed")
-    assert ours(features) == pytest.approx(theirs.fit(matrix, y).predict(matrix), abs=1e-4)
+    assert ours(features) == pytest.approx(theirs.fit(matrix, y, weights).predict(matrix), abs=1e-4)
     for row in (0, 77, 149):
         rest = np.arange(150) != row
-        left_out = theirs.fit(matrix[rest][:, rest], y[rest]).predict(matrix[[row]][:, rest])
+        left_out = theirs.fit(matrix[rest][:, rest], y[rest], weights[rest]).predict(
+            matrix[[row]][:, rest]
+        )
         assert ours.held_out[row] == pytest.approx(left_out[0], abs=1e-4)
 
 
-def test_the_approximate_solution_is_exact_if_every_pair_is_a_landmark(problem):
+def test_the_approximate_solution_is_exact_if_every_pair_is_a_landmark(problem, weights):
     features, y = problem
     shared = (features.differences @ features.differences.T).toarray()
     matrix = learner.kernel(features, features, False) + learner._GLOBAL_DIFFERENCES * shared
-    theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed").fit(matrix, y).predict(matrix)
-    assert learner._Approximate(features, y, 0)(features) == pytest.approx(theirs, abs=1e-3)
+    theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed").fit(matrix, y, weights)
+    ours = learner._Approximate(features, y, weights, 0, True)
+    assert ours(features) == pytest.approx(theirs.predict(matrix), abs=1e-3)
 
 
 @pytest.mark.parametrize("language", ["en", "und"])

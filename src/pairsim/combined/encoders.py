@@ -4,22 +4,20 @@ import hashlib
 import json
 import sqlite3
 import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pooch
 
-from pairsim.arrays import row_cosines
 from pairsim.combined.features import Features
-from pairsim.combined.pretrained import Encoder, Pretrained, find, load
+from pairsim.combined.pretrained import Pretrained, find, load
 from pairsim.errors import DataError
 from pairsim.pairs import Pairs, halves, sentences_of
 from pairsim.progress import progress
+from pairsim.similarity.arrays import row_cosines
 
 _CHUNK = 256  # texts between saves, so that an interrupted run loses little
 
@@ -34,22 +32,6 @@ class Encoding(NamedTuple):
 def check_encoder(name: str | Path) -> str:
     """The encoder's revision, or a `DataError` that says why it cannot be had."""
     return find(name).revision
-
-
-def encoding(encoder: Pretrained, X: Pairs) -> Encoding:
-    """Encode pairs, or read them from the cache; the network is loaded only if some are missing."""
-    return _cached(encoder, lambda: load(encoder), X, None)
-
-
-def cached_encoding(
-    name: str, load: Callable[[str], Encoder], X: Pairs, folder: Path | None = None
-) -> Encoding:
-    """`encoding` for a function of your own, which `load(name)` returns.
-
-    The function maps first and second sentences to one vector a pair, and is run in both orders.
-    """
-    encoder = Pretrained(name, revision="", reads_pairs=True)
-    return _cached(encoder, cache(lambda: load(name)), X, folder)
 
 
 def encoder_tables(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -67,22 +49,21 @@ def with_encoding(features: Features, vectors: np.ndarray) -> Features:
     return replace(features, extras=(*features.extras, *encoder_tables(vectors)))
 
 
-def _cached(
-    encoder: Pretrained, network: Callable[[], Encoder], X: Pairs, folder: Path | None
-) -> Encoding:
+def encoding(encoder: Pretrained, X: Pairs) -> Encoding:
+    """Encode pairs, or read them from the cache; the network is loaded only if some are missing."""
     sentences = sentences_of(X)
     first, second = halves(sentences)
     # A cross-encoder reads each pair in both orders; a sentence encoder reads each sentence alone.
     partners = [*second, *first] if encoder.reads_pairs else [""] * len(sentences)
     texts = list(zip(sentences, partners, strict=True))
-    folder = Path(folder or pooch.os_cache("pairsim") / "encodings")
+    folder = pooch.os_cache("pairsim") / "encodings"
     path = folder / f"{_key(encoder.name, encoder.revision).hex()[:16]}.sqlite"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60)) as store:
             store.execute("CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, vector, seconds)")
             missing = [text for text in dict.fromkeys(texts) if not _read(store, text)]
-            _encode(missing, network, store)
+            _encode(missing, encoder, store)
             found = {text: _read(store, text) for text in texts}
     except (sqlite3.Error, PermissionError) as error:
         raise DataError(f"Cannot use the cache {path} ({error}). It is safe to delete.") from error
@@ -101,13 +82,11 @@ def _read(store: sqlite3.Connection, text: tuple[str, str]) -> tuple[bytes, floa
     return store.execute(query, [_key(*text)]).fetchone()
 
 
-def _encode(
-    texts: list[tuple[str, str]], network: Callable[[], Encoder], store: sqlite3.Connection
-) -> None:
+def _encode(texts: list[tuple[str, str]], encoder: Pretrained, store: sqlite3.Connection) -> None:
     texts.sort(key=lambda text: len("".join(text)))  # texts of like length need little padding
     for start in progress(range(0, len(texts), _CHUNK), "Encoding"):
         chunk = texts[start : start + _CHUNK]
-        encode = network()  # loaded before the clock starts
+        encode = load(encoder)  # loaded before the clock starts
         began = time.process_time()
         vectors = encode([a for a, _ in chunk], [b for _, b in chunk]).astype(np.float32)
         seconds = (time.process_time() - began) / len(chunk)

@@ -9,19 +9,19 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
-from pairsim.arrays import ratio
 from pairsim.combined.gaps import leftovers
 from pairsim.combined.tokenised import Measures, TokenisedPairs, View
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
 from pairsim.estimators import PairEstimator
-from pairsim.pairs import Pairs, check_same_order, halves, in_chunks, sentences_of
+from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.paraphrase.differences import differences, in_vocabulary, terms_used
 from pairsim.progress import progress
+from pairsim.similarity.arrays import ratio
 from pairsim.similarity.word_vectors import cwasa, wavg
 from pairsim.text import Tokens, check_language, stop_words_of
-from pairsim.text.rules import proven_rules
+from pairsim.text.fitted import Tokeniser
 from pairsim.text.tokens import numbered
 
 _CHUNK = 6_000  # pairs at a time, which bounds the memory of the character n-grams
@@ -59,7 +59,7 @@ class Features:
         return Features(self.measures[rows], self.differences[rows], extras)
 
 
-class PairFeatures(TransformerMixin, PairEstimator):
+class PairFeatures(PairEstimator):
     """Pairs to `Features`. Fitting sees no labels: it counts words and settles the vocabulary.
 
     The options are those of `CombinedClassifier`. After fitting, `measure_names_` names the
@@ -74,8 +74,6 @@ class PairFeatures(TransformerMixin, PairEstimator):
         self.random_state = random_state
 
     def fit(self, X: Pairs, y: object = None) -> Self:
-        check_same_order(X, y)
-        check_language(self.language)
         pairs = _ordered(X)
         self._learn_words(pairs)
         self._learn_ngrams(self._chunks(pairs, "Counting words"), rows=slice(None))
@@ -84,17 +82,14 @@ class PairFeatures(TransformerMixin, PairEstimator):
         return self
 
     def transform(self, X: Pairs) -> Features:
-        fitted = self._as_fitted()
-        pairs = _ordered(X)
-        fitted._check_rules(sentences_of(pairs), stem=True)
+        check_is_fitted(self)
         measures, ngrams = [], []
-        for chunk in fitted._chunks(pairs, "Features"):
+        for chunk in self._chunks(_ordered(X), "Features"):
             measures.append(_as_table(self._measures(chunk)))
             ngrams.append(self._differences(chunk))
         return self._features(np.vstack(measures), sparse.vstack(ngrams, format="csr"))
 
     def fit_transform(self, X: Pairs, y: object = None) -> Features:
-        check_same_order(X, y)
         pairs = _ordered(X)
         if len(pairs) > _CHUNK:
             return self.fit(pairs).transform(pairs)
@@ -103,7 +98,6 @@ class PairFeatures(TransformerMixin, PairEstimator):
 
     def by_fold(self, X: Pairs, folds: Iterable[np.ndarray]) -> Iterator[Features]:
         """Fit to each set of rows in turn, and give the features of all X, which is read once."""
-        check_language(self.language)
         pairs = _ordered(X)
         tokens = Tokens.of(sentences_of(pairs), self.language)
 
@@ -121,13 +115,14 @@ class PairFeatures(TransformerMixin, PairEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The measures, each as `group:name`, then the differing stems and bigrams."""
-        names = list(self._as_fitted().measure_names_)
+        names = list(self.measure_names_)
         for vocabulary in self.vocabularies_.values():
             names += vocabulary
         return np.array(names, dtype=object)
 
     def _learn_words(self, pairs: list[list[str]]) -> None:
         """The first step of a fit, which settles how text is cut."""
+        check_language(self.language)
         sentences = sentences_of(pairs)
         stop_words = stop_words_of(sentences, self.language)
         if self.vectors is None:
@@ -136,7 +131,7 @@ class PairFeatures(TransformerMixin, PairEstimator):
             self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)
         self.stop_words_ = stop_words
         self.n_sentences_ = len(sentences)
-        self._record_fit()
+        self.tokeniser_ = Tokeniser(self.language)
 
     def _learn_ngrams(self, chunks: Iterable[TokenisedPairs], rows: np.ndarray | slice) -> None:
         """Count the sentences that have each n-gram, and list those that differ in some pair."""
@@ -159,8 +154,7 @@ class PairFeatures(TransformerMixin, PairEstimator):
 
     def _chunks(self, pairs: list[list[str]], label: str) -> Iterator[TokenisedPairs]:
         for sentences in progress(in_chunks(sentences_of(pairs), _CHUNK), label):
-            tokens = Tokens.of(sentences, self.language, self._rules)
-            yield TokenisedPairs(tokens, self.stop_words_)
+            yield TokenisedPairs(self.tokeniser_(sentences, stem=True), self.stop_words_)
 
     def _features(self, measures: np.ndarray, ngrams: sparse.csr_matrix) -> Features:
         if self.vectors_ is None:
@@ -225,18 +219,6 @@ class PairFeatures(TransformerMixin, PairEstimator):
             table = vector_table(self.vectors_, words.terms)
             yield "vectors:wavg", wavg(words.counts, table)
             yield "vectors:cwasa", cwasa(words.counts, table)
-
-    def _proven_rules(self) -> int | None:
-        return proven_rules(self.language, self.frequencies_["stem", 1], self.stop_words_, True)
-
-    def _complete_old_pickle(self) -> None:
-        """Those releases kept each vocabulary in a vectorizer of its own."""
-        vectorizers = self.__dict__.pop("differences_").transformer_list
-        self.vocabularies_ = {
-            view: vectorizer.vocabulary_
-            for view, (_, vectorizer) in zip(_DIFFERING, vectorizers, strict=True)
-        }
-        super()._complete_old_pickle()
 
 
 def _as_table(columns: dict[str, np.ndarray]) -> np.ndarray:

@@ -22,6 +22,7 @@ _LOCAL_DIFFERENCES = 1.2  # the weight of the dissimilarity kernel in the exact 
 _GLOBAL_DIFFERENCES = 0.2  # and in the approximate one
 _LANDMARKS = 500
 _FOLDS = 3
+_NEGLIGIBLE = 1e-12  # in place of an importance of 0, by which we could not divide
 _ROWS = 128  # of a kernel matrix at a time, to stay in the processor's cache
 
 
@@ -63,28 +64,33 @@ class KernelRegression:
     def __init__(self, random_state: int | None = 0) -> None:
         self.random_state = random_state
 
-    def fit(self, features: Features, y: np.ndarray) -> Self:
-        self._solve(features, y, hold_out=False)
+    def fit(self, features: Features, y: np.ndarray, importance: np.ndarray | None = None) -> Self:
+        """`importance` says how much each pair counts, as scikit-learn's `sample_weight` does."""
+        self._solve(features, y, importance, hold_out=False)
         return self
 
     def predict(self, features: Features) -> np.ndarray:
         """Scores within the range of those seen in training."""
         return np.clip(self._scores(features), *self.range_)
 
-    def _solve(self, features: Features, y: np.ndarray, hold_out: bool) -> None:
+    def _solve(
+        self, features: Features, y: np.ndarray, importance: np.ndarray | None, hold_out: bool
+    ) -> None:
         """With `hold_out`, which costs as much again, each pair is also scored as if unseen."""
-        self.scalers_ = [StandardScaler().fit(table) for table in features.tables]
+        scalers = [StandardScaler().fit(table, None, importance) for table in features.tables]
+        self.scales_ = [(scaler.mean_, scaler.scale_) for scaler in scalers]
         differences_a_pair = features.differences.nnz / len(features)
         self.difference_scale_ = max(differences_a_pair, 1) ** -0.5
         self.range_ = (y.min(), y.max())
-        self.mean_ = y.mean()
+        self.mean_ = np.average(y, weights=importance)
         known = self._scaled(features)
         centred = y - self.mean_
+        importance = np.ones(len(y)) if importance is None else np.maximum(importance, _NEGLIGIBLE)
         self.solution_: _Exact | _Approximate
         if len(y) <= EXACT_UP_TO:
-            self.solution_ = _Exact(known, centred, hold_out)
+            self.solution_ = _Exact(known, centred, importance, hold_out)
         else:
-            self.solution_ = _Approximate(known, centred, self.random_state, hold_out)
+            self.solution_ = _Approximate(known, centred, importance, self.random_state, hold_out)
 
     def _scores(self, features: Features) -> np.ndarray:
         scaled = self._scaled(features)
@@ -94,8 +100,8 @@ class KernelRegression:
     def _scaled(self, features: Features) -> Features:
         """Every table gets rows of mean squared length 1, however many columns it has."""
         measures, *extras = (
-            scaler.transform(table) / np.sqrt(table.shape[1])
-            for scaler, table in zip(self.scalers_, features.tables, strict=True)
+            (table - mean) / scale / np.sqrt(table.shape[1])
+            for (mean, scale), table in zip(self.scales_, features.tables, strict=True)
         )
         return Features(measures, features.differences * self.difference_scale_, tuple(extras))
 
@@ -106,12 +112,12 @@ class KernelClassification(KernelRegression):
     After `fit`, `held_out_` has the score of each pair under a fit that did not see it.
     """
 
-    def fit(self, features: Features, y: np.ndarray) -> Self:
-        self._solve(features, y, hold_out=True)
+    def fit(self, features: Features, y: np.ndarray, importance: np.ndarray | None = None) -> Self:
+        self._solve(features, y, importance, hold_out=True)
         self.held_out_ = self.solution_.held_out + self.mean_
         # The same as C=10, an option that scikit-learn renames within the versions we support.
         stretch = np.sqrt(10)
-        curve = LogisticRegression(tol=1e-8).fit(stretch * self.held_out_[:, None], y)
+        curve = LogisticRegression(tol=1e-8).fit(stretch * self.held_out_[:, None], y, importance)
         self.slope_ = stretch * curve.coef_.item()
         self.offset_ = curve.intercept_.item()
         if self.slope_ <= 0:  # nothing was learnt, and a falling curve would invert the scores
@@ -126,11 +132,13 @@ class KernelClassification(KernelRegression):
 class _Exact:
     """A weight for each training pair; leave-one-out scores have a closed form."""
 
-    def __init__(self, known: Features, y: np.ndarray, hold_out: bool = True) -> None:
+    def __init__(
+        self, known: Features, y: np.ndarray, importance: np.ndarray, hold_out: bool
+    ) -> None:
         matrix = np.zeros((len(y), len(y)), dtype=np.float32)
         for rows in gen_batches(len(y), _ROWS):  # the matrix is symmetric, so half of it will do
             matrix[rows, : rows.stop] = kernel(known[rows], known[: rows.stop])
-        matrix[np.diag_indices(len(y))] += RIDGE
+        matrix[np.diag_indices(len(y))] += np.float32(RIDGE / importance)
         factor = linalg.cholesky(matrix.T, overwrite_a=True, check_finite=False)
         self.known = known
         self.weights = linalg.cho_solve((factor, False), y.astype(np.float32), check_finite=False)
@@ -147,7 +155,12 @@ class _Approximate:
     """A weight for each landmark pair (Nyström's method) and each n-gram: linear in the pairs."""
 
     def __init__(
-        self, known: Features, y: np.ndarray, random_state: int | None, hold_out: bool = True
+        self,
+        known: Features,
+        y: np.ndarray,
+        importance: np.ndarray,
+        random_state: int | None,
+        hold_out: bool,
     ) -> None:
         shuffled = check_random_state(random_state).permutation(len(y))
         self.landmarks = known[shuffled[:_LANDMARKS]]
@@ -158,9 +171,12 @@ class _Approximate:
         dense = np.empty((len(y), basis.shape[1]))
         for rows in gen_batches(len(y), _ROWS):
             dense[rows] = self._to_landmarks(known[rows]) @ basis
+        root = np.sqrt(importance)  # a row times this has its squared error times its importance
+        dense *= root[:, None]
+        ngrams = known.differences.multiply(root[:, None]).tocsr()
         if hold_out:
-            self.held_out = _cross_validated(dense, known.differences, y, shuffled % _FOLDS)
-        weights, self.ngram_weights = _ridge(dense, known.differences, y)
+            self.held_out = _cross_validated(dense, ngrams, root * y, shuffled % _FOLDS) / root
+        weights, self.ngram_weights = _ridge(dense, ngrams, root * y)
         self.weights = basis @ weights
 
     def __call__(self, features: Features) -> np.ndarray:

@@ -1,26 +1,33 @@
 """Our own models: a hundred measures of likeness, with the first paper's kernel beside them."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
 from pairsim.combined.encoders import encoding, with_encoding
 from pairsim.combined.features import PairFeatures
 from pairsim.combined.learner import KernelClassification, KernelRegression
-from pairsim.combined.pretrained import Pretrained, find
+from pairsim.combined.pretrained import find
 from pairsim.embeddings import VectorSource
 from pairsim.estimators import PairEstimator, ScoresInOrder
-from pairsim.pairs import Pairs, check_same_order, labels_of, listed, scores_of, sentences_of
+from pairsim.pairs import (
+    Pairs,
+    check_same_order,
+    labels_of,
+    listed,
+    scores_of,
+    sentences_of,
+    weights_of,
+)
 
 
 class _Combined(PairEstimator):
-    # Defaults for models that were pickled without these attributes.
-    encoder: str | Path | None = None
-    encoder_: Pretrained | None = None
-
     def __init__(
         self,
         language: str = "en",
@@ -35,32 +42,30 @@ class _Combined(PairEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The measures, each as `group:name`, then the differing stems and bigrams."""
-        return self._as_fitted().features_.get_feature_names_out()
+        check_is_fitted(self)
+        return self.features_.get_feature_names_out()
 
-    def _fit(self, X: Pairs, y: np.ndarray, learner: KernelRegression) -> None:
+    def _fit(
+        self, X: Pairs, y: np.ndarray, sample_weight: ArrayLike | None, learner: KernelRegression
+    ) -> None:
+        weights = weights_of(X, sample_weight, len(y))
         encoder = None if self.encoder is None else find(self.encoder)
         extractor = PairFeatures(self.language, self.vectors, self.random_state)
         features = extractor.fit_transform(X)
         if encoder:
             features = with_encoding(features, encoding(encoder, X).vectors)
-        self.learner_ = learner.fit(features, y)
+        self.learner_ = learner.fit(features, y, weights)
         self.features_ = extractor
         self.encoder_ = encoder
-        self._record_fit()
+        self.tokeniser_ = extractor.tokeniser_
 
     def _predict(self, X: Pairs) -> np.ndarray:
+        check_is_fitted(self)
         X = listed(X)
-        features = self._as_fitted().features_.transform(X)
+        features = self.features_.transform(X)
         if self.encoder_:
             features = with_encoding(features, encoding(self.encoder_, X).vectors)
         return self.learner_.predict(features)
-
-    def _tokeniser(self) -> PairEstimator:
-        return self.features_
-
-    def _complete_old_pickle(self) -> None:
-        super()._complete_old_pickle()
-        self.use_rules(2 if "encoder_" in vars(self) else 1)  # encoders came with release 0.2.0
 
 
 class CombinedClassifier(ScoresInOrder, ClassifierMixin, _Combined):
@@ -110,13 +115,13 @@ class CombinedClassifier(ScoresInOrder, ClassifierMixin, _Combined):
     True
     """
 
-    def fit(self, X: Pairs, y: ArrayLike) -> Self:
+    def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the pairs X and their labels y."""
         check_same_order(X, y)
         X = listed(X)
         labels = labels_of(y, n_pairs=len(sentences_of(X)) // 2)
         classes, zero_or_one = np.unique(labels, return_inverse=True)
-        self._fit(X, zero_or_one, KernelClassification(self.random_state))
+        self._fit(X, zero_or_one, sample_weight, KernelClassification(self.random_state))
         self.classes_ = classes
         return self
 
@@ -171,12 +176,12 @@ class CombinedRegressor(ScoresInOrder, RegressorMixin, _Combined):
     True
     """
 
-    def fit(self, X: Pairs, y: ArrayLike) -> Self:
+    def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the pairs X and their scores y."""
         check_same_order(X, y)
         X = listed(X)
         scores = scores_of(y, n_pairs=len(sentences_of(X)) // 2)
-        self._fit(X, scores, KernelRegression(self.random_state))
+        self._fit(X, scores, sample_weight, KernelRegression(self.random_state))
         return self
 
     def predict(self, X: Pairs) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The first paper's classifier: a linear SVM with SVM-Light's default C."""
 
+from __future__ import annotations
+
 from numbers import Real
 from typing import Self, TypeAlias
 
@@ -7,23 +9,23 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.base import ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import row_norms
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pairsim.errors import DataError
-from pairsim.estimators import Estimator, PairEstimator, ScoresInOrder
-from pairsim.pairs import Pairs, check_same_order, labels_of
+from pairsim.estimators import PairEstimator, ScoresInOrder
+from pairsim.pairs import Pairs, check_same_order, labels_of, weights_of
 from pairsim.paraphrase.vectors import INTERCEPT, LEX, DissimilarityVectorizer
 from pairsim.text.analyzers import Analyzer
 
 Vectors: TypeAlias = sparse.csr_matrix | np.ndarray
 
 
-def svmlight_c(vectors: Vectors) -> float:
+def svmlight_c(vectors: Vectors, weights: np.ndarray | None = None) -> float:
     """SVM-Light's default C: one over the squared mean length of the training vectors."""
-    mean_length = float(row_norms(vectors).mean())
+    mean_length = float(np.average(row_norms(vectors), weights=weights))
     return 1 / mean_length**2 if mean_length else 1.0
 
 
@@ -35,7 +37,7 @@ def _intercept_scaling(n_pairs: int) -> float:
     return float(np.clip(10 * np.sqrt(10_000 / n_pairs), 1, 10))
 
 
-class LinearSVM(ScoresInOrder, ClassifierMixin, Estimator):
+class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
     """The first paper's classifier for any vectors: the linear SVM that SVM-Light would fit.
 
     `X` is a table of numbers, dense or sparse, with a row for each pair. `y` has two classes.
@@ -80,8 +82,8 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, Estimator):
         self.C = C
         self.random_state = random_state
 
-    def fit(self, X: Vectors, y: ArrayLike) -> Self:
-        """Learn a weight for each column of X from the labels y."""
+    def fit(self, X: Vectors, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn a weight for each column of X from the labels y. `sample_weight` multiplies C."""
         if self.C != "svmlight" and not (isinstance(self.C, Real) and 0 < self.C < np.inf):
             raise DataError(f"C must be 'svmlight' or a positive number, not {self.C!r}.")
         check_same_order(X, y)
@@ -89,26 +91,26 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, Estimator):
         n_pairs, n_columns = vectors.shape
         if n_columns == 0:
             raise DataError("No pair has an n-gram that differs, so there is nothing to learn.")
+        weights = weights_of(X, sample_weight, n_pairs)
         solver = LinearSVC(
-            C=svmlight_c(vectors) if self.C == "svmlight" else float(self.C),
+            C=svmlight_c(vectors, weights) if self.C == "svmlight" else float(self.C),
             loss="hinge",
             intercept_scaling=_intercept_scaling(n_pairs),
             tol=1e-2,
             max_iter=1_000_000,
             random_state=self.random_state,
         )
-        solver.fit(vectors, labels_of(y, n_pairs))
+        solver.fit(vectors, labels_of(y, n_pairs), weights)
         self.C_ = solver.C
         self.classes_ = solver.classes_
         self.coef_ = solver.coef_
         self.intercept_ = solver.intercept_
-        self._record_fit()
         return self
 
     def decision_function(self, X: Vectors) -> np.ndarray:
         """Each row's weighted sum plus the intercept; positive for the second class."""
-        vectors = self._as_fitted()._checked(X, fitting=False)
-        return vectors @ self.coef_[0] + self.intercept_[0]
+        check_is_fitted(self)
+        return self._checked(X, fitting=False) @ self.coef_[0] + self.intercept_[0]
 
     def predict(self, X: Vectors) -> np.ndarray:
         """The label of each row."""
@@ -201,10 +203,6 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
     True
     """
 
-    # Defaults for models that were pickled without these options.
-    analyzer: Analyzer | None = None
-    lex_weight: float = 1.0
-
     def __init__(
         self,
         ngram: int = 1,
@@ -233,31 +231,31 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         self.analyzer = analyzer
         self.lex_weight = lex_weight
 
-    def fit(self, X: Pairs, y: ArrayLike) -> Self:
+    def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn a weight for each term from the pairs X and their labels y."""
-        check_same_order(X, y)
         options = self.get_params(deep=False)
         svm = LinearSVM(options.pop("C"), options.pop("random_state"))
         vectorizer = DissimilarityVectorizer(**options)
-        svm.fit(vectorizer.fit_transform(X), y)
+        vectors = vectorizer.fit_transform(X, y)
+        svm.fit(vectors, y, weights_of(X, sample_weight, vectors.shape[0]))
         self.vectorizer_ = vectorizer
+        self.tokeniser_ = vectorizer.tokeniser_
         self.svm_ = svm
         self.C_ = svm.C_
         self.classes_ = svm.classes_
         self.coef_ = svm.coef_
         self.intercept_ = svm.intercept_
-        self._record_fit()
         return self
 
     def decision_function(self, X: Pairs) -> np.ndarray:
         """A number for each pair: positive for the second class, and larger when surer."""
-        vectors = self._as_fitted().vectorizer_.transform(X)
-        return self.svm_.decision_function(vectors)
+        check_is_fitted(self)
+        return self.svm_.decision_function(self.vectorizer_.transform(X))
 
     def predict(self, X: Pairs) -> np.ndarray:
         """The label of each pair."""
-        vectors = self._as_fitted().vectorizer_.transform(X)
-        return self.svm_.predict(vectors)
+        check_is_fitted(self)
+        return self.svm_.predict(self.vectorizer_.transform(X))
 
     def explain(self, pair: object) -> pd.DataFrame:
         """What each term adds to the decision value of one pair.
@@ -287,7 +285,8 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         >>> bool(abs(table.contribution.sum() - model.decision_function([pair])[0]) < 1e-9)
         True
         """
-        values = self._as_fitted().vectorizer_.describe(pair)
+        check_is_fitted(self)
+        values = self.vectorizer_.describe(pair)
         values[INTERCEPT] = 1.0
         weights = dict(zip(self.vectorizer_.get_feature_names_out(), self.coef_[0], strict=True))
         weights[INTERCEPT] = self.intercept_[0]
@@ -303,7 +302,5 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The name of each weight in `coef_[0]`: the terms, then ``<Lex>``."""
-        return self._as_fitted().vectorizer_.get_feature_names_out()
-
-    def _tokeniser(self) -> PairEstimator:
-        return self.vectorizer_
+        check_is_fitted(self)
+        return self.vectorizer_.get_feature_names_out()

@@ -1,13 +1,15 @@
 """A pair as the n-grams that only one of its sentences has; the kernel is their dot product."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Collection
 from numbers import Real
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
 from pairsim.errors import DataError
 from pairsim.estimators import PairEstimator
@@ -26,9 +28,9 @@ from pairsim.paraphrase.differences import (
     terms_used,
     with_column,
 )
-from pairsim.text import PairCounts, Tokens, check_language
-from pairsim.text.analyzers import Analyzer, analysed
-from pairsim.text.rules import proven_rules
+from pairsim.text import PairCounts, check_language, stop_words_of
+from pairsim.text.analyzers import Analyzer
+from pairsim.text.fitted import TermCounter, Tokeniser
 from pairsim.text.tokens import numbered
 
 LEX = "<Lex>"  # the name of the Lex column
@@ -42,58 +44,43 @@ def _column_name(term: str) -> str:
     return f"\\{term}" if _RESERVED.fullmatch(term) else term
 
 
-class _TermCounter(TransformerMixin, PairEstimator):
-    """From pairs to counts of their terms: n-grams of tokens, or what an analyzer gives."""
-
-    ngram: int
-    keep_punctuation: bool
-    keep_stopwords: bool
-    stem: bool
-    lowercase: bool
-    stop_words_: frozenset[str]
-    analyzer: Analyzer | None = None  # for models that were pickled without this option
+class _TermTransformer(TransformerMixin, PairEstimator):
+    """Starts from the counts of each sentence's terms."""
 
     def fit(self, X: Pairs, y: object = None) -> Self:
         """Learn from the pairs X: a DataFrame with `text_a` and `text_b`, or pairs of strings."""
         self.fit_transform(X, y)
         return self
 
-    def _training_counts(self, X: Pairs) -> tuple[PairCounts, frozenset[str]]:
-        """The counts, and the stop words that were left out of them."""
+    def _new_counter(self, sentences: list[str]) -> TermCounter:
         check_switches(**{name: getattr(self, name) for name in _SWITCHES if hasattr(self, name)})
-        sentences = sentences_of(X)
-        if self.analyzer is not None:
-            return analysed(sentences, self.analyzer).pair_counts(), frozenset()
-        check_language(self.language)
-        tokens = Tokens.of(sentences, self.language)
-        stop_words = frozenset() if self.keep_stopwords else tokens.stop_words()
-        return self._ngram_counts(tokens, stop_words), stop_words
+        stop_words: frozenset[str] = frozenset()
+        if self.analyzer is None:
+            check_language(self.language)
+            check_count("ngram", self.ngram, least=1)
+            if not self.keep_stopwords:
+                stop_words = stop_words_of(sentences, self.language)
+        return TermCounter(
+            Tokeniser(self.language),
+            self.analyzer,
+            self.ngram,
+            self.keep_punctuation,
+            stop_words,
+            self.stem,
+            self.lowercase,
+        )
+
+    def _keep(self, counter: TermCounter) -> None:
+        self.counter_ = counter
+        self.tokeniser_ = counter.tokeniser
+        self.stop_words_ = counter.stop_words
 
     def _counts(self, X: Pairs) -> PairCounts:
-        # A switch is checked only if it is new: an old pickle may have been fitted with stem="no".
-        for name in _SWITCHES:
-            if name in self._fitted_options and getattr(self, name) != self._fitted_options[name]:
-                check_switches(**{name: getattr(self, name)})
-        sentences = sentences_of(X)
-        if self.analyzer is not None:
-            return analysed(sentences, self.analyzer).pair_counts()
-        self._check_rules(sentences, bool(self.stem))
-        tokens = Tokens.of(sentences, self.language, self._rules)
-        return self._ngram_counts(tokens, self.stop_words_)
-
-    def _ngram_counts(self, tokens: Tokens, stop_words: frozenset[str]) -> PairCounts:
-        check_count("ngram", self.ngram, least=1)
-        kept = tokens.preprocessed(
-            bool(self.keep_punctuation), stop_words, bool(self.stem), bool(self.lowercase)
-        )
-        return kept.pair_counts(int(self.ngram))
-
-    def _proven_rules(self) -> int | None:
-        terms = getattr(self, "vocabulary_", ())
-        return proven_rules(self.language, terms, self.stop_words_, bool(self.stem))
+        check_is_fitted(self)
+        return self.counter_(sentences_of(X))
 
 
-class DissimilarityVectorizer(_TermCounter):
+class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):
     r"""Pairs to a sparse matrix, with a column for each term that only one sentence of a pair has.
 
     The dot product of two rows is Lintean and Rus's dissimilarity kernel. `X` is a DataFrame with
@@ -118,10 +105,11 @@ class DissimilarityVectorizer(_TermCounter):
     lowercase : bool, default=False
         Ignore capitals.
     language : str, default="en"
-        An ISO 639 code, such as ``"fr"``, ``"fra"`` or ``"fr-CA"``; an unknown one warns. English
-        and French have their own token rules and stop words. Other languages take the 30
-        commonest words of the training text as stop words. In any language, a script written
-        without spaces, such as Chinese or Thai, is cut into single letters.
+        An ISO 639 code, such as ``"fr"``, ``"fra"`` or ``"fr-CA"``; ``"und"`` is no language in
+        particular. English and French have their own token rules and stop words. Other languages
+        take the 30 commonest words of the training text as stop words. In any language, a script
+        written without spaces, such as Chinese or Thai, is cut into single letters; to keep words
+        that you have separated yourself, give ``analyzer=str.split``.
     analyzer : callable, optional
         A function from a sentence to its list of terms, as in scikit-learn's `CountVectorizer`.
         It replaces `ngram`, `language` and the four switches, for ``<Lex>`` too. Terms are
@@ -143,7 +131,8 @@ class DissimilarityVectorizer(_TermCounter):
     Notes
     -----
     `weighting`, `lex` and `lex_weight` may be changed after fitting. A change of any other option
-    warns, and takes effect at the next `fit`.
+    takes effect at the next `fit`. Like that of `CountVectorizer`, the output stays sparse
+    whatever scikit-learn's `transform_output` is.
 
     Examples
     --------
@@ -161,8 +150,6 @@ class DissimilarityVectorizer(_TermCounter):
     >>> list(letters.get_feature_names_out())
     ['a', 'e', '<Lex>']
     """
-
-    lex_weight: float = 1.0  # for models that were pickled without this option
 
     def __init__(
         self,
@@ -191,25 +178,24 @@ class DissimilarityVectorizer(_TermCounter):
     def fit_transform(self, X: Pairs, y: object = None) -> sparse.csr_matrix:
         """`fit` and `transform` in one reading of the pairs."""
         check_same_order(X, y)  # in a pipeline, no later step sees the index of X
-        counts, stop_words = self._training_counts(X)
+        sentences = sentences_of(X)
+        counter = self._new_counter(sentences)
+        counts = counter(sentences)
         terms = counts.names()
         vocabulary = numbered(terms_used(counts.different, terms))
         vectors = self._vectors(counts, terms, vocabulary)
         self.vocabulary_ = vocabulary
-        self.stop_words_ = stop_words
-        self._record_fit()
+        self._keep(counter)
         return vectors
 
     def transform(self, X: Pairs) -> sparse.csr_matrix:
         """A row for each pair, and a column for each of `get_feature_names_out()`."""
-        fitted = self._as_fitted()
-        counts = fitted._counts(X)
-        return fitted._vectors(counts, counts.names(), self.vocabulary_)
+        counts = self._counts(X)
+        return self._vectors(counts, counts.names(), self.vocabulary_)
 
     def describe(self, pair: object) -> dict[str, float]:
         """One pair's vector by name, with the terms that training never saw too."""
-        fitted = self._as_fitted()
-        counts = fitted._counts(one_pair(pair))
+        counts = self._counts(one_pair(pair))
         row = differences(counts, self.weighting).toarray()[0].tolist()
         values = {
             _column_name(term): value
@@ -222,7 +208,8 @@ class DissimilarityVectorizer(_TermCounter):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The terms in alphabetical order, then ``<Lex>``."""
-        names = [_column_name(term) for term in self._as_fitted().vocabulary_]
+        check_is_fitted(self)
+        names = [_column_name(term) for term in self.vocabulary_]
         if self.lex:
             names.append(LEX)
         return np.array(names, dtype=object)
@@ -234,15 +221,13 @@ class DissimilarityVectorizer(_TermCounter):
         return with_column(vectors, self._lex_column(counts)) if self.lex else vectors
 
     def _lex_column(self, counts: PairCounts) -> np.ndarray:
+        check_switches(lex=self.lex)  # it may have been set since the fit
         if not (isinstance(self.lex_weight, Real) and 0 <= self.lex_weight < np.inf):
             raise DataError(f"lex_weight must be a number from 0 up, not {self.lex_weight!r}.")
         return self.lex_weight * lexical_overlap(counts)
 
-    def _free_options(self) -> Collection[str]:
-        return ("weighting", "lex", "lex_weight")
 
-
-class LexicalOverlap(_TermCounter):
+class LexicalOverlap(_TermTransformer):
     """Pairs to the `Lex` column alone: the first paper's baseline.
 
     `Lex` is the number of distinct terms that two sentences share, over their mean number of
@@ -302,20 +287,16 @@ class LexicalOverlap(_TermCounter):
     def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
         """`fit` and `transform` in one reading of the pairs."""
         check_same_order(X, y)  # in a pipeline, no later step sees the index of X
-        counts, self.stop_words_ = self._training_counts(X)
-        self._record_fit()
+        sentences = sentences_of(X)
+        counter = self._new_counter(sentences)
+        counts = counter(sentences)
+        self._keep(counter)
         return lexical_overlap(counts)[:, None]
 
     def transform(self, X: Pairs) -> np.ndarray:
         """A row for each pair, in one column."""
-        return lexical_overlap(self._as_fitted()._counts(X))[:, None]
+        return lexical_overlap(self._counts(X))[:, None]
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The one name, ``<Lex>``."""
         return np.array([LEX], dtype=object)
-
-    def _free_options(self) -> Collection[str]:
-        free = ["ngram", "keep_punctuation", "stem", "lowercase"]
-        if self._fitted_options.get("keep_stopwords"):  # then nothing at all was learnt
-            free += ["language", "analyzer"]
-        return free

@@ -1,5 +1,7 @@
 """The second paper's ten groups of features, on lower-cased words without punctuation."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Self
 
@@ -7,15 +9,16 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
-from pairsim.arrays import ratio
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
 from pairsim.estimators import PairEstimator
 from pairsim.pairs import Pairs, check_same_order, halves, in_chunks, listed, sentences_of
 from pairsim.progress import progress
+from pairsim.similarity.arrays import ratio
 from pairsim.similarity.word_vectors import cwasa, wavg
 from pairsim.text import Tokens, check_language, stop_words_of
-from pairsim.text.rules import proven_rules
+from pairsim.text.fitted import Tokeniser
 
 GROUPS = {
     "1 shared content words": ["shared_content_words"],
@@ -86,7 +89,7 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
         sentences = sentences_of(X)
         self.vectors_ = word_vectors(self.vectors, sentences, self.language, self.random_state)
         self.stop_words_ = stop_words_of(sentences, self.language)
-        self._record_fit()
+        self.tokeniser_ = Tokeniser(self.language)
         return self
 
     def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
@@ -96,18 +99,16 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
 
     def transform(self, X: Pairs) -> np.ndarray:
         """A row for each pair, and a column for each of `get_feature_names_out()`."""
-        fitted = self._as_fitted()
-        sentences = sentences_of(X)
-        fitted._check_rules(sentences, stem=False)
-        chunks = progress(in_chunks(sentences, _CHUNK), "Features")
-        return np.vstack([fitted._features(chunk) for chunk in chunks])
+        check_is_fitted(self)
+        chunks = progress(in_chunks(sentences_of(X), _CHUNK), "Features")
+        return np.vstack([self._features(chunk) for chunk in chunks])
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The names of the 14 columns."""
         return np.array(COLUMNS, dtype=object)
 
     def _features(self, sentences: list[str]) -> np.ndarray:
-        tokens = Tokens.of(sentences, self.language, self._rules).preprocessed(lowercase=True)
+        tokens = self.tokeniser_(sentences).preprocessed(lowercase=True)
         words = tokens.pair_counts()
         types_a = words.a.getnnz(axis=1)
         types_b = words.b.getnnz(axis=1)
@@ -137,11 +138,6 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
             "cwasa": cwasa(words, table),
         }
         return np.column_stack([columns[name] for name in COLUMNS])
-
-    def _proven_rules(self) -> int | None:
-        # Only vectors that were trained here hold words as the model cut them.
-        words = self.vectors_.index_to_key if self.vectors is None else []
-        return proven_rules(self.language, words, self.stop_words_, stem=False)
 
 
 def _first_minus_second(by_sentence: np.ndarray) -> np.ndarray:

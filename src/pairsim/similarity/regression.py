@@ -1,22 +1,26 @@
 """The second paper's experiment: a random forest on the ten feature groups."""
 
+from __future__ import annotations
+
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.utils.validation import check_is_fitted
 
 from pairsim.embeddings import VectorSource
 from pairsim.errors import DataError
 from pairsim.estimators import PairEstimator, ScoresInOrder
 from pairsim.evaluation import pearson
 from pairsim.evaluation.protocols import random_splits
-from pairsim.pairs import Pairs, check_same_order, scores_of
-from pairsim.progress import parallel_map, progress
+from pairsim.pairs import Pairs, check_same_order, scores_of, weights_of
+from pairsim.progress import parallel_map
 from pairsim.similarity.features import SimilarityFeatures
+from pairsim.similarity.trees import StoredForest
 
 
 def forest(random_state: int | None = 0) -> RandomForestRegressor:
@@ -45,7 +49,8 @@ class SimilarityForest(ScoresInOrder, RegressorMixin, PairEstimator):
     features_ : SimilarityFeatures
         The fitted first step.
     forest_ : RandomForestRegressor
-        The fitted forest, whose columns are `get_feature_names_out()`.
+        The fitted forest, whose columns are `get_feature_names_out()`. A pickle keeps its trees
+        as arrays, so once loaded it has only `predict` and `feature_importances_`.
     rules_ : int
         The version of the rules by which text is cut; see `use_rules`.
 
@@ -67,32 +72,31 @@ class SimilarityForest(ScoresInOrder, RegressorMixin, PairEstimator):
         self.vectors = vectors
         self.random_state = random_state
 
-    def fit(self, X: Pairs, y: ArrayLike) -> Self:
+    def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the pairs X and their scores y."""
-        check_same_order(X, y)
         features = SimilarityFeatures(self.language, self.vectors, self.random_state)
-        table = features.fit_transform(X)
-        scores = scores_of(y, len(table))
-        model = forest(self.random_state)
-        # Ten trees at a time, for the progress bar: the forest is the one that one call grows.
-        for trees in progress(range(10, model.n_estimators + 1, 10), "Growing the forest"):
-            model.set_params(n_estimators=trees, warm_start=True).fit(table, scores)
+        table = np.asarray(features.fit_transform(X, y))
+        weights = weights_of(X, sample_weight, len(table))
+        self.forest_ = forest(self.random_state).fit(table, scores_of(y, len(table)), weights)
         self.features_ = features
-        self.forest_ = model
-        self._record_fit()
+        self.tokeniser_ = features.tokeniser_
         return self
 
     def predict(self, X: Pairs) -> np.ndarray:
         """The score of each pair."""
-        table = self._as_fitted().features_.transform(X)
-        return self.forest_.predict(table)
+        check_is_fitted(self)
+        return self.forest_.predict(np.asarray(self.features_.transform(X)))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The names of the forest's 14 columns."""
-        return self._as_fitted().features_.get_feature_names_out()
+        check_is_fitted(self)
+        return self.features_.get_feature_names_out()
 
-    def _tokeniser(self) -> PairEstimator:
-        return self.features_
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        if isinstance(state.get("forest_"), RandomForestRegressor):
+            return state | {"forest_": StoredForest(self.forest_)}
+        return state
 
 
 def repeated_splits(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from pairsim.arrays import ratio, row_cosines
+from pairsim.similarity.arrays import ratio, row_cosines
 from pairsim.text import PairCounts
 
 _BATCH_CELLS = 1_000_000  # numbers in one array, which bounds the memory

@@ -113,6 +113,11 @@ def language_code(language: str, rules: int = CURRENT_RULES) -> str:
     return _SHORT_CODES.get(code, code)
 
 
+def code_is_read_differently(language: str) -> bool:
+    """Whether rules 1 and 2 take the code for different languages."""
+    return language_code(language, rules=1) != language_code(language, rules=2)
+
+
 def check_language(language: str) -> None:
     """Refuse a well-formed code that names no language, such as a country's."""
     code = language_code(language)
