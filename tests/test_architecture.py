@@ -11,7 +11,7 @@ import pairsim
 from pairsim.files import NOTEBOOKS, SAMPLE
 
 LAYERS = [
-    {"errors", "arrays"},
+    {"errors"},
     {"decoding", "files", "pairs", "progress"},
     {"evaluation", "linguistics", "text"},
     {"estimators"},

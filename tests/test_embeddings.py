@@ -102,3 +102,12 @@ def test_a_word_cut_in_a_text_file_is_told(tmp_path):
     (tmp_path / "v.vec").write_bytes(b"\xc3\xa9t\xc3 1 2\n\xc3\xa9t\xc3\xa9 3 4\n")
     with pytest.warns(UserWarning, match="not UTF-8.*: 1"):
         assert load_vectors(tmp_path / "v.vec", "fr")["été"].tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_table_of_vectors_is_not_taken_for_a_text_to_train_on(tmp_path, separator):
+    rows = [["word", "d1", "d2"], *[[word, "0.2134", "-0.3551"] for word in ("le", "la", "un")]]
+    path = tmp_path / "vectors.csv"
+    path.write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
+    with pytest.raises(DataError, match="a table of numbers"):
+        load_vectors(path, "fr")

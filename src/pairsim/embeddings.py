@@ -160,7 +160,13 @@ def _text_vectors(
     if is_vector:
         return _parse_vectors(path, chain([first_row], rows), size=len(after_word))
 
-    trained = train_vectors(_plain_text(path).split("\n"), language, random_state)
+    text = _plain_text(path)
+    if len(re.findall(r"\d", text[:_HEAD])) > len(re.findall(r"[^\W\d]", text[:_HEAD])):
+        raise DataError(
+            f"{path}: a table of numbers, not a text to train on. A file of word vectors has on "
+            "each line a word and its numbers, with spaces between them and no row of names."
+        )
+    trained = train_vectors(text.split("\n"), language, random_state)
     if not len(trained):
         raise DataError(f"{path}: neither word vectors nor a text in which a word occurs twice.")
     return trained

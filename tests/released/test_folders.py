@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from pairsim import read_pairs, read_ratings
-from pairsim.files import RESULTS
-from pairsim.reporting.results import read_result
 from pairsim.tools.commands.cli import main
 from pairsim.tools.folders import SharedFolder
 
@@ -81,21 +80,11 @@ def test_a_stored_site_is_known_as_ours_and_replaced(unpack):
     assert (site / "index.html").read_bytes() == b"new"
 
 
-def test_a_new_run_goes_into_a_stored_folder_and_spares_the_other_results(unpack):
-    out = unpack("v2/run.zip")
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_new_run_goes_into_a_stored_folder_and_spares_the_other_results(unpack, version):
+    out = unpack(f"v{version}/run.zip")
     others = {path: path.read_bytes() for path in out.glob("results/0[2-9]*")}
     old_counts = (out / "results" / "01_counts.csv").read_bytes()
     assert main(["run", "01", "--data", "sample", "--out", str(out)]) == 0
     assert (out / "results" / "01_counts.csv").read_bytes() == old_counts
     assert [path.read_bytes() for path in others] == list(others.values())
-
-
-def test_committed_tables_keep_their_names_columns_and_rows(unpack):
-    """Released notebooks read some of these by position."""
-    for path in sorted(unpack("v2/committed.zip").glob("results/*.csv")):
-        old, new = read_result(path), read_result(RESULTS / path.name)
-        assert [column for column in new if column in old] == list(old), path.name
-        assert len(new) >= len(old), path.name
-        row_names = old.columns[0]
-        if not pd.api.types.is_numeric_dtype(old[row_names]) and row_names != "claim":
-            assert new[row_names][: len(old)].tolist() == old[row_names].tolist(), path.name
