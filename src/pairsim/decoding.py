@@ -1,22 +1,17 @@
 """From bytes to text: the one place where a file is decoded."""
 
-import re
 from pathlib import Path
 
 import chardet
 
 from pairsim.errors import DataError
 
-WESTERN = "Windows-1252"
 BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
-_UTF8_ACCENT_OR_QUOTE = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80")
-# With more candidates, a file whose only accent is in the name Inès comes out as Inčs or Inиs.
-_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _OTHER_FORMATS = {
     b"PAR1": "a Parquet file. Convert it: pandas.read_parquet(...).to_csv(..., index=False)",
     b"ARROW1": "an Arrow file. Convert it: pandas.read_feather(...).to_csv(..., index=False)",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook. Save it as xlsx or CSV",
+    b"\xd0\xcf\x11\xe0": "an office document. Save its text as a plain file",
     b"PK\x03\x04": "an archive or an office document. Save its text as a plain file",
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
     b"%PDF-": "a PDF. Save its text as a plain file",
@@ -24,22 +19,14 @@ _OTHER_FORMATS = {
 
 
 def encoding_of(path: Path, content: bytes, given: str | None) -> str:
-    """Unicode if the bytes show it; else the given encoding; else Windows-1252 if that fits."""
+    """Unicode if the bytes show it; else the given encoding; else chardet's guess."""
     for signature, description in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise DataError(f"{path}: this is {description}.")
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=[*_UNICODE, WESTERN]
-    )
-    name = str(found["encoding"]).upper()
-    if name.startswith("UTF"):
-        return name.removesuffix("-SIG")
-    if given:
-        return given
-    # Under Windows-1252, one stray byte would garble every accent of a UTF-8 file.
-    if name == WESTERN.upper() and not _UTF8_ACCENT_OR_QUOTE.search(content):
-        return WESTERN
-    return "UTF-8"
+    found = chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "ascii"
+    if found.upper().startswith("UTF"):
+        return found.upper().removesuffix("-SIG")
+    return given or ("UTF-8" if found == "ascii" else found)
 
 
 def decode(path: Path, content: bytes, given: str | None) -> tuple[str, str]:

@@ -56,13 +56,9 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
     ------
     DataError
         If no item has two scores, if all scores are equal, or if a cell is no number. The nominal
-        and ratio levels also refuse large tables of continuous scores.
-
-    Warns
-    -----
-    UserWarning
-        If the table seems transposed, if a column looks like row numbers, or if a category looks
-        like a gap or a slip.
+        and ratio levels also refuse large tables of continuous scores. A DataFrame is refused as
+        a file is: for a score far off the rest, a column of row numbers or of means, counts in
+        place of ratings, or if it seems transposed. An array is taken as it is.
 
     See Also
     --------
@@ -82,7 +78,7 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
         raise DataError(f"level must be one of {', '.join(LEVELS)}, not {level!r}.")
     given = ScoreList.of(scores, allow_words=level == "nominal")
     tally, values = _pairable(given)
-    check_table(scores, given, words_are_meant=True)
+    check_table(scores, given, nominal=level == "nominal")
     n_items = tally.shape[0]
     once_each = np.ones(n_items)
     if level == "interval":
@@ -113,7 +109,7 @@ def alpha_interval(scores: ArrayLike) -> tuple[float, float]:
     return low, high
 
 
-def agreement(scores: ArrayLike) -> pd.DataFrame:
+def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
     """The coefficients of agreement that suit a table, with their 95% intervals.
 
     Parameters
@@ -121,6 +117,8 @@ def agreement(scores: ArrayLike) -> pd.DataFrame:
     scores : DataFrame, array or list of lists
         A row for each item and a column for each annotator, in numbers or in words. A missing
         score is NaN, None or masked.
+    nominal : bool, default False
+        The ratings are categories without an order, even if they are written as numbers.
 
     Returns
     -------
@@ -130,20 +128,15 @@ def agreement(scores: ArrayLike) -> pd.DataFrame:
 
         - `alpha (interval)` and `alpha (ordinal)`: for numbers with three values or more.
         - `ICC(2,1)` and `ICC(2,k)`: the same, if no score is missing.
-        - `alpha (nominal)` and `Gwet's AC1`: for words, for two values, or for a stepped scale of
-          which at most 21 points are used.
+        - `alpha (nominal)` and `Gwet's AC1`: for categories, for two values, or for a stepped scale
+          of which at most 21 points are used.
         - `Fleiss' kappa`: the same, if all items have equally many scores.
 
     Raises
     ------
     DataError
         If no item has two scores, if all scores are equal, or if a cell such as "n/a" or "3,5"
-        stands among numbers.
-
-    Warns
-    -----
-    UserWarning
-        As `alpha` does, and if a few words make categories of scores that are mostly numbers.
+        stands among numbers. A DataFrame that is in doubt is refused as by `alpha`.
 
     Notes
     -----
@@ -159,8 +152,8 @@ def agreement(scores: ArrayLike) -> pd.DataFrame:
     """
     given = ScoreList.of(scores, allow_words=True)
     tally, values = _pairable(given)
-    check_table(scores, given)
-    is_graded = not given.words and len(np.unique(given.value)) > 2
+    check_table(scores, given, nominal)
+    is_graded = not (nominal or given.words) and len(np.unique(given.value)) > 2
     has_categories = not is_graded or _has_few_steps(values)
     formulas = {}
     if is_graded:

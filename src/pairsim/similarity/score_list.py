@@ -28,8 +28,10 @@ class ScoreList:
     vocabulary: list = field(default_factory=list)
 
     @classmethod
-    def of(cls, scores: ArrayLike, allow_words: bool = False) -> "ScoreList":
+    def of(cls, scores: "ArrayLike | ScoreList", allow_words: bool = False) -> "ScoreList":
         """From any table, with NaN, None or a mask where missing; sparse columns stay sparse."""
+        if isinstance(scores, ScoreList):
+            return scores
         filled = [_filled(column) for column in _columns(scores)]
         item = np.concatenate([rows for rows, _ in filled])
         cells = np.concatenate([cells for _, cells in filled])

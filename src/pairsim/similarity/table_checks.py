@@ -1,108 +1,226 @@
-"""Signs that a table is not one of items by annotators, although a coefficient can be computed."""
+"""Signs that a table does not hold what an alpha needs, although one can be computed from it.
+
+The reader of files asks the same questions as `alpha` and `agreement` do of a DataFrame.
+"""
 
 import re
-import warnings
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import chdtr
 
 from pairsim.errors import DataError
-from pairsim.similarity import coefficients
 from pairsim.similarity.score_list import ScoreList, cell_name, column_name, is_number
 
+FEWEST_ROWS = 8  # in a shorter column, any pattern could be chance
+MOST_ROWS = 1000  # that are looked at to judge a column
+_MOST_COLUMNS = 200  # a wider table is a crowd's
 _MEANS_MISSING = re.compile(r"\s*(|#?[nN]/[aA]|NA|<NA>|nan|NaN|None|NULL|null|[-–.?])\s*")
-_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+\s*")
-_FEWEST_ROWS = 8  # in a shorter column, any pattern could be chance
-_ADVICE = "Make scores numbers, and a missing one NaN or None."
+_AS_IT_IS = "If the table is right as it is, pass it with .to_numpy()."
 
 
-class TableWarning(UserWarning):
-    """The table of scores may not hold what it should."""
-
-
-def check_table(scores: ArrayLike, given: ScoreList, words_are_meant: bool = False) -> None:
-    """Warn the caller of `alpha` or `agreement` of whatever is suspect in `scores`.
-
-    Unless `words_are_meant`, refuse numbers of which a few are mistyped.
-    """
-    doubts = [
-        _stray_text(scores, given, words_are_meant) if given.words else None,
-        _column_of_no_scores(scores, given) or _transposed(given),
-    ]
-    for doubt in filter(None, doubts):
-        warnings.warn(doubt, TableWarning, stacklevel=3)
-
-
-def _stray_text(scores: ArrayLike, given: ScoreList, words_are_meant: bool) -> str | None:
-    """One text cell makes categories of all the numbers; among words, it is one more category."""
-    words = given.vocabulary
-    word_of_cell = given.value.astype(int)
-
-    def first_cell(is_wanted: np.ndarray) -> str:
-        score = is_wanted[word_of_cell].argmax()
+def check_table(scores: ArrayLike, given: ScoreList, nominal: bool = False) -> None:
+    """Refuse a DataFrame that is in doubt. An array is taken as it is."""
+    if given.words and not nominal:
+        is_numeric = np.array([is_number(word) for word in given.vocabulary])
+        if is_numeric[given.value.astype(int)].mean() > 0.5:
+            raise DataError(
+                f"Most scores are numbers, but {_first_cell(scores, given, ~is_numeric)}. Make "
+                "scores numbers, and a missing one NaN or None; for categories, give nominal=True."
+            )
+    if not isinstance(scores, pd.DataFrame) or _was_checked(scores, given):
+        return
+    doubt = _stray_word(scores, given) if given.words else None
+    doubt = doubt or other_shape(given, scores.index, scores.columns) or transposed(given)
+    if not doubt and (odd := odd_column(given)):
+        column, cause = odd
+        doubt = f"the {column_name(scores, column)} {cause}, so it may be no annotator."
+    if not (doubt or given.words or nominal) and (is_slip := slips(given.value)).any():
+        score = is_slip.argmax()
         place = cell_name(scores, given.item[score], given.person[score])
-        return f"{place} holds {words[word_of_cell[score]]!r:.40}"
+        doubt = f"{place} holds {given.value[score]:g}, which is far from the other scores."
+    if doubt:
+        raise DataError(f"In this table, {doubt} {_AS_IT_IS}")
 
-    is_numeric = np.array([is_number(word) for word in words])
-    is_gap = np.array([bool(_MEANS_MISSING.fullmatch(str(word))) for word in words])
-    has_comma = np.array([bool(_DECIMAL_COMMA.fullmatch(str(word))) for word in words])
-    if (is_numeric | is_gap | has_comma).all() and (is_numeric | has_comma).any():
-        found = f"The scores are numbers, but {first_cell(~is_numeric)}"
-        if not words_are_meant:
-            raise DataError(f"{found}. {_ADVICE}")
-        return f"{found}, which counts as a category. {_ADVICE}"
-    if is_numeric[word_of_cell].mean() > 0.5 and not words_are_meant:
-        found = f"Most scores are numbers, but {first_cell(~is_numeric)}"
-        return f"{found}, so all are taken for unordered categories. {_ADVICE}"
+
+def mark_as_checked(scores: pd.DataFrame, values: np.ndarray) -> None:
+    """So that what the reader's flags have settled is not asked again."""
+    ends = (float(values.min(initial=np.inf)), float(values.max(initial=-np.inf)))
+    scores.attrs["checked"] = (scores.shape[1], *ends)
+
+
+def _was_checked(scores: pd.DataFrame, given: ScoreList) -> bool:
+    """The mark no longer holds once a column is added, or a score is put beyond the others."""
+    n_columns, low, high = scores.attrs.get("checked", (0, 0, 0))
+    return given.shape[1] <= n_columns and low <= given.value.min() and given.value.max() <= high
+
+
+def _first_cell(scores: ArrayLike, given: ScoreList, is_wanted_word: np.ndarray) -> str:
+    score = is_wanted_word[given.value.astype(int)].argmax()
+    place = cell_name(scores, given.item[score], given.person[score])
+    return f"{place} holds {given.vocabulary[int(given.value[score])]!r:.40}"
+
+
+def _stray_word(scores: pd.DataFrame, given: ScoreList) -> str | None:
+    words = pd.Series(given.vocabulary).astype(str)
+    is_gap = words.str.fullmatch(_MEANS_MISSING).to_numpy()
     if is_gap.any():
-        return f"A gap counts as a category: {first_cell(is_gap)}. Make it NaN or None."
-
-    spellings: dict[str, object] = {}
-    for position, word in enumerate(words):
-        first = spellings.setdefault(str(word).strip().casefold(), word)
-        if first is not word:
-            found = first_cell(np.arange(len(words)) == position)
-            return f"Two spellings count as two categories: {found}, and others {first!r:.40}."
+        return f"{_first_cell(scores, given, is_gap)}, which looks like a gap. Make it NaN or None."
+    is_respelt = words.str.strip().str.casefold().duplicated().to_numpy()
+    if is_respelt.any():
+        return f"{_first_cell(scores, given, is_respelt)}, a second spelling of one category."
     return None
 
 
-def _column_of_no_scores(scores: ArrayLike, given: ScoreList) -> str | None:
-    """Row numbers, ids or lengths, left in the table. Such a column has no gaps."""
-    n_items, n_columns = given.shape
-    if n_items < _FEWEST_ROWS or n_columns < 2:
+def slips(values: np.ndarray) -> np.ndarray:
+    """Which scores are far from the rest: 44 on a scale to 5, a lone -1, or 4875 for 4.875."""
+    distinct = np.unique(values)
+    odd = [*_beyond_a_gap(values), *-_beyond_a_gap(-values)]
+    is_a_scale_of_three = len(distinct) == 3 and (values < 0).mean() >= 0.1  # -1, 0, 1
+    if len(distinct) > 2 and distinct[0] <= -1 and distinct[1] >= 0 and not is_a_scale_of_three:
+        odd.append(distinct[0])
+    large, small = distinct[distinct > 100], distinct[distinct <= 100]
+    if len(large) > 1 and not (large % 1).any():
+        have_lost_their_point = small.max() <= 10 if len(small) else large[0] >= 100_000
+        odd += list(large) if have_lost_their_point else []
+    return np.isin(values, odd)
+
+
+def _beyond_a_gap(given: np.ndarray) -> np.ndarray:
+    """The few highest values, if a gap nearly as wide as the range of the rest sets them apart."""
+    values, counts = np.unique(given, return_counts=True)
+    # Each array has an entry for each gap between two neighbouring values.
+    gap = np.diff(values)
+    range_below = values[:-1] - values[:1]
+    values_below = np.arange(1, len(values))
+    values_above = len(values) - values_below
+    share_above = 1 - counts.cumsum()[:-1] / max(len(given), 1)
+
+    is_a_frequent_code = (
+        (share_above < 0.5) & (values_above < 3) & (values_below > 2) & (gap > 2 * range_below)
+    )
+    is_rare = (share_above < 0.1) | is_a_frequent_code
+    has_many_scores = len(given) > min(2 * len(values), 50)  # few leave gaps by chance
+    is_wide = gap >= (0.75 if has_many_scores else 4) * range_below
+    is_over_two_steps = gap * (values_below - 1) > 2 * range_below
+    found = np.flatnonzero(is_rare & is_wide & is_over_two_steps & (values_below > 1))
+    return values[found[0] + 1 :] if found.size else values[:0]
+
+
+def other_shape(given: ScoreList, items: ArrayLike, annotators: ArrayLike) -> str | None:
+    """What the table is, if it holds counts and not ratings. The two lists are of names."""
+    give_ratings = "Give the ratings themselves, in a column for each annotator or a row each."
+    rows, columns = pd.Index(items).astype(str), pd.Index(annotators).astype(str)  # type: ignore
+    is_numbered = isinstance(annotators, pd.RangeIndex)
+    if not is_numbered and len(set(rows) & set(columns)) > max(len(rows), len(columns)) * 0.7:
+        return f"rows and columns have the same names, as in a cross table. {give_ratings}"
+    table = _first_rows(given)
+    counts = np.nan_to_num(table)
+    spread = counts.var(axis=0).sum() if counts.size else 0
+    if given.words or len(table) < FEWEST_ROWS or not spread or counts.min() < 0:
         return None
-    for column in np.flatnonzero(np.bincount(given.person) == n_items).tolist():
-        is_own = given.person == column
-        own, others = given.value[is_own], given.value[~is_own]
-        if len(others) < _FEWEST_ROWS:
-            continue
-        if given.words:
-            is_foreign = len(np.unique(own)) > n_items / 2 and not np.isin(own, others).any()
-        else:
-            is_foreign = _counts_the_rows(own, others) or _is_off_the_scale(own, others)
-        if is_foreign:
+    # Counts add up to the number of annotators. For unrelated columns, this ratio is 1.
+    ratio, freedom = counts.sum(axis=1).var() / spread, len(table) - 1
+    is_steady = ratio < 0.3 and chdtr(freedom, ratio * freedom) < 1e-4
+    if np.nanstd(table) and (
+        ratio < 1e-3 or (is_steady and counts.shape[1] > 2 and not counts.all())
+    ):
+        is_sparse_crowd = np.isnan(table).mean() > 0.7
+        if ratio < 1e-3 or not is_sparse_crowd:
             return (
-                f"The {column_name(scores, column)} looks like row numbers or ids, not like the "
-                "other scores, yet it counts as an annotator. If it is none, leave it out."
+                "the rows have equal sums, like counts of how many annotators chose each "
+                f"category. {give_ratings}"
             )
     return None
 
 
-def _counts_the_rows(own: np.ndarray, others: np.ndarray) -> bool:
-    if not (np.diff(own) == 1).all():
-        return False
-    # Rankings that are sorted by one judge count the rows too, but then all use the same ranks.
-    return not np.array_equal(np.unique(own), np.unique(others))
+def odd_column(given: ScoreList) -> tuple[int, str] | None:
+    """A column that holds no ratings, such as row numbers or a mean, with what shows it."""
+    table = _first_rows(given)
+    if not given.words and (found := mean_among(table)):
+        return found[0], "is the mean of other columns"
+    for column, cells in enumerate(table.T):
+        own, others = cells[~np.isnan(cells)], np.delete(table, column, axis=1)
+        others = others[~np.isnan(others)]
+        if len(own) < max(FEWEST_ROWS, 0.9 * len(table)) or len(others) < FEWEST_ROWS:
+            continue
+        if given.words:
+            if len(np.unique(own)) > len(own) / 2 and not np.isin(own, others).any():
+                return column, "holds ids or text"
+        # Rankings that are sorted by one judge count the rows too, but all use the same ranks.
+        elif (np.diff(own) == 1).all() and set(own) != set(others):
+            return column, "counts the rows"
+        elif _is_on_another_scale(own, others):
+            return column, "is on another scale than the other columns"
+    return None
 
 
-def _is_off_the_scale(own: np.ndarray, others: np.ndarray) -> bool:
-    """Whether most of a column lies outside the others' range, and part of it far outside."""
+def _is_on_another_scale(own: np.ndarray, others: np.ndarray) -> bool:
+    """Mostly outside the others' range, and partly far outside; or 0 to 1 beside grades."""
     low, high = others.min(), others.max()
     beyond = np.maximum(low - own, own - high)
-    return bool(high > low and np.mean(beyond > 0) > 0.5 and beyond.max() > high - low)
+    is_outside = high > low and np.mean(beyond > 0) > 0.5 and beyond.max() > high - low
+    return bool(is_outside or (0 <= own.min() < own.max() <= 1 and np.mean(others > 2) > 0.3))
 
 
-def _transposed(given: ScoreList) -> str | None:
+def mean_among(table: np.ndarray) -> tuple[int, int] | None:
+    """A column near either end that is the mean of the others, and one that is no part of it.
+
+    That one may be a vote or the row numbers. If there is none, it is the mean again.
+    """
+    columns = list(range(table.shape[1]))
+    ends = list(dict.fromkeys(columns[:2] + columns[-2:]))
+    for mean in ends:
+        for outsider in [mean, *ends]:
+            if is_mean(table[:, mean], np.delete(table, [mean, outsider], axis=1)):
+                return mean, outsider
+    return None
+
+
+def is_mean(column: np.ndarray, rest: np.ndarray) -> bool:
+    """Equal to the mean to as many decimals as it shows, and not by the chance of a few rows."""
+    rows = np.isfinite(column) & np.isfinite(rest).any(axis=1)
+    column, rest = column[rows], rest[rows]
+    decimals = _decimals(column)
+    if decimals == 0 or rest.shape[1] < 2 or len(column) < 3:
+        return False
+    if np.abs(column - np.nanmean(rest, axis=1)).max() > 0.5001 * 10.0**-decimals:
+        return False
+    n_disputed = np.count_nonzero(np.nanstd(rest, axis=1))
+    return n_disputed >= (3 if decimals > _decimals(rest) else FEWEST_ROWS)
+
+
+def is_vote(column: np.ndarray, rest: np.ndarray) -> bool:
+    """Whether a column is, in every row, the rounded mean or a commonest score of the others."""
+    rows = np.isfinite(column) & np.isfinite(rest).any(axis=1)
+    own, rest = column[rows, None], rest[rows]
+    if np.count_nonzero(np.nanstd(rest, axis=1)) < FEWEST_ROWS:
+        return False
+    most_backers = np.max([(rest == other[:, None]).sum(axis=1) for other in rest.T], axis=0)
+    is_rounded_mean = own == np.floor(np.nanmean(rest, axis=1, keepdims=True) + 0.5)
+    return bool(is_rounded_mean.all() or ((rest == own).sum(axis=1) == most_backers).all())
+
+
+def _decimals(values: np.ndarray) -> int:
+    """How many decimals the values show, up to six."""
+    for decimals in range(6):
+        if np.nansum(abs(values - values.round(decimals))) < 1e-9:
+            return decimals
+    return 6
+
+
+def _first_rows(given: ScoreList) -> np.ndarray:
+    """As a full table, without those that have no score; nothing for a crowd."""
+    if given.shape[1] > _MOST_COLUMNS:
+        return np.empty((0, 0))
+    first = given.only(given.item < MOST_ROWS)
+    table = np.full((MOST_ROWS, given.shape[1]), np.nan)
+    table[first.item, first.person] = first.value
+    return table[~np.isnan(table).all(axis=1)]
+
+
+def transposed(given: ScoreList) -> str | None:
     """Scores vary more between items than between annotators, so turned round they agree less."""
     n_items, n_columns = given.shape
     is_wide = n_columns > max(n_items, 5)
@@ -111,31 +229,27 @@ def _transposed(given: ScoreList) -> str | None:
         return None
     # The shape alone proves nothing: a crowd can have more annotators than items.
     needed_lead = (0.15 if is_wide else 0.6) + 1.5 / np.sqrt(n_repeats)
-    turned = ScoreList(given.person, given.item, given.value, (n_columns, n_items), given.words)
-    as_given, if_turned = _rough_alpha(given), _rough_alpha(turned)
+    as_given, if_turned = _rough_alpha(given, given.item), _rough_alpha(given, given.person)
     if not if_turned - max(as_given, 0) > needed_lead:
         return None
     return (
-        f"The table was read as {n_items:,} items and {n_columns:,} annotators, but scores agree "
-        f"far more within columns (alpha {if_turned:.2f}) than within rows ({as_given:z.2f}). If "
-        "each row is an annotator, transpose it."
+        f"scores agree far more within the {n_columns:,} columns (alpha {if_turned:.2f}) than "
+        f"within the {n_items:,} rows ({as_given:z.2f}), so it may be transposed."
     )
 
 
-def _rough_alpha(given: ScoreList) -> float:
-    """Interval alpha, or nominal alpha for words; NaN where it is undefined."""
-    is_paired = given.n > 1
-    if not is_paired.any():
+def _rough_alpha(given: ScoreList, unit: np.ndarray) -> float:
+    """Interval alpha, or nominal alpha for words, if `unit` says what each score was given to."""
+    is_used = np.bincount(unit)[unit] > 1
+    unit, value = unit[is_used], given.value[is_used]
+    if not len(value) or np.ptp(value) == 0:
         return np.nan
+    n = np.bincount(unit)[unit]
     if given.words:
-        tally, _ = given.tally()
-        return coefficients.nominal_alpha(tally[is_paired])(np.ones(is_paired.sum()))
-
-    # Two variances are enough, and spare the sorting that a tally of continuous scores needs.
-    is_used = is_paired[given.item]
-    item, value = given.item[is_used], given.value[is_used]
-    n = given.n[item]
-    deviations = value - np.bincount(item, value)[item] / n
-    within_items = np.mean(deviations**2 * n / (n - 1))
-    overall = value.var(ddof=1)
-    return 1 - within_items / overall if overall else np.nan
+        _, cell, alike = np.unique(
+            unit * (value.max() + 1) + value, return_inverse=True, return_counts=True
+        )
+        shares = np.bincount(value.astype(int)) / len(value)
+        return 1 - np.mean((n - alike[cell]) / (n - 1)) / (1 - shares @ shares)
+    deviations = value - np.bincount(unit, value)[unit] / n
+    return 1 - np.mean(deviations**2 * n / (n - 1)) / value.var(ddof=1)

@@ -12,8 +12,7 @@ from numpy.testing import assert_array_equal
 from pairsim import DataError, read_pairs, read_ratings
 from pairsim.files import ROOT
 from pairsim.tools.reading import readers
-from pairsim.tools.reading.limits import LIMITS
-from pairsim.tools.reading.options import Options
+from pairsim.tools.reading.options import LIMITS, Options
 
 pytestmark = pytest.mark.filterwarnings("error")
 SCORES = np.array(

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError, read_pairs
-from pairsim.tools.reading.limits import LIMITS
+from pairsim.tools.reading.options import LIMITS
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*Windows-1252 was assumed")
 ROWS = [

@@ -11,7 +11,7 @@ import regex
 from pairsim.errors import DataError
 from pairsim.similarity.texts import check_size
 from pairsim.text.sentences import split_sentences
-from pairsim.tools.reading.text import encoding_warnings, read_text
+from pairsim.tools.reading.formats import encoding_warnings, read_text
 
 _LONG_SENTENCE = 1000  # characters
 # What file managers and editors leave behind.

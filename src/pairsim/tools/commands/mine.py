@@ -146,7 +146,7 @@ def _tables(
 
 def _readable(pairs: "pd.DataFrame") -> "pd.DataFrame":
     """The pairs whose texts fit in a cell, so that we can read whatever we write."""
-    from pairsim.tools.reading.limits import LIMITS
+    from pairsim.tools.reading.options import LIMITS
 
     limit = LIMITS["characters in a cell"]
     fits = (pairs["text_a"].str.len() < limit) & (pairs["text_b"].str.len() < limit)

@@ -12,7 +12,6 @@ _COLUMNS = {
     "--text-b": "the second sentence",
     "--label": "the yes/no label",
     "--score": "the graded score",
-    "--id": "the item's id",
     "--annotator": "who gave the score, if each row is one rating",
     "--split": "train and test by this column",
     "--group": "keep pairs with the same value here in one fold",
@@ -26,17 +25,20 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     for flag, meaning in _COLUMNS.items():
         add(flag, metavar="COLUMN", help=meaning)
+    add("--id", metavar="COLUMN", nargs="+", help="the item's id, in one column or several")
     add("--compare", metavar="COLUMN", nargs="+", help="your own systems' predictions")
     add("--annotators", metavar="COLUMN", nargs="+", help="a column a person, or one of lists")
     add("--row-per-annotator", action="store_true", help="rows are people, and columns items")
     add("--positive", metavar="LABEL", help="the label that means yes")
     add("--order", metavar="WORD", nargs="+", help="ratings in words, lowest first")
+    add("--nominal", action="store_true", help="ratings are categories without an order")
+    add("--scale", metavar=("LOW", "HIGH"), nargs=2, type=float, help="the ends of the scale")
     add("--missing", metavar="WORD", nargs="+", help="ratings that mean no answer")
     add("--where", metavar="COLUMN=VALUE", type=_condition, action="append", help="keep these rows")
     add("--average-repeats", action="store_true", help="average a person's ratings of one item")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header", metavar="LINE", type=int, help="the line of the column names; 0 for none")
-    add("--encoding", metavar="NAME", help="for text that is not Unicode (default: Windows-1252)")
+    add("--encoding", metavar="NAME", help="for text that is not Unicode (default: a guess)")
 
 
 def _condition(text: str) -> tuple[str, str]:

@@ -1,6 +1,10 @@
-"""From a user's file to values, one way: bytes, text, cells, roles, values.
+"""From a user's file to pairs or ratings, one way and in four steps.
 
-Two rules hold throughout. Each file, tab, column and filled cell is used, or named as not used
-with the reason. And a guess never changes the answer in silence: names and exact arithmetic may
-settle a column's role, while a statistic may only warn or refuse.
+1. Cells: `formats` and `records` give a grid of text, and `cells` finds the table in it.
+2. Roles: `roles` says which column is what, by flags, by names, and last by what is certain.
+3. One long table: each of the `layouts`, and `sheets`, says who gave which cell to which item.
+4. Checks: `checks` makes that table of item, annotator and score, and tests it once.
+
+`readers` takes the steps in turn. What is certain is read, and what was passed over is listed.
+A doubt that could change a number is refused, with the flag or the step that settles it.
 """

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 SHEET_COLUMNS = ("id", "text_a", "text_b", "score", "comment")
 TEXTS = ("text_a", "text_b")
@@ -9,6 +10,7 @@ TEXTS = ("text_a", "text_b")
 _TEXT_WORDS = ("text", "texte", "sentence", "sent", "phrase", "question", "string", "txt")
 _TEXT = f"({'|'.join(_TEXT_WORDS)})"
 _PERSON = "(annotator|annotateur|annotatrice|rater|judge|juge|coder|worker|evaluat(or|eur))"
+COMMENT = "comments?|commentaires?|remarks?|remarques?"
 
 # For each role, a later pattern counts only if no earlier one fits.
 NAMES = {
@@ -31,36 +33,37 @@ NAMES = {
         "mean|avg|average|moy|moyenne|(mean|avg|average)(score|rating)|(score|note)moyen(ne)?"
     ],
     "vote": ["vote|majority(vote)?|(vote)?majoritaire|majorite"],
+    "document": ["document"],
+    "comment": [COMMENT, "notes"],
 }
 
-# Names that go together, where several columns could be a sentence. The first group that has a
-# couple in the file decides.
+# Names that go together, the surest first. They win over a third that could be a sentence.
 TEXT_COUPLES = [
-    [("texta", "textb")],
-    [
-        (word + first, word + second)
-        for word in _TEXT_WORDS
-        if word != "txt"
-        for first, second in ("12", "ab")
-    ],
-    [("1string", "2string"), ("txt1", "txt2"), ("txta", "txtb")],
-    [("s1", "s2"), ("q1", "q2"), ("premise", "hypothesis")],
-    [("source", "cible"), ("source", "target"), ("original", "simplification")],
+    ("texta", "textb"),
+    *((word + "1", word + "2") for word in _TEXT_WORDS),
+    *((word + "a", word + "b") for word in _TEXT_WORDS),
+    ("s1", "s2"),
+    ("q1", "q2"),
+    ("premise", "hypothesis"),
+    ("source", "cible"),
+    ("source", "target"),
+    ("original", "simplification"),
+    ("original", "paraphrase"),
 ]
 
 ANNOTATOR = rf"(a|r|ann|person|{_PERSON}|score|rating|note|label)\d+|{_PERSON}[a-r]"
-KNOWN = "|".join([ANNOTATOR, *(pattern for patterns in NAMES.values() for pattern in patterns)])
-WORD = "(word|mot|term)[12ab]"  # of a file that rates pairs of words
-COMMENT = "comments?|commentaires?|remarks?|remarques?|notes"
-LEFT_BLANK = f"{COMMENT}|approve|reject"  # the last two end a batch of Mechanical Turk
+_WORD = "(word|mot|term)[12ab]"  # of a file that rates pairs of words
+KNOWN = "|".join([ANNOTATOR, _WORD, *map("|".join, NAMES.values())])
+LEFT_BLANK = f"{COMMENT}|notes|approve|reject"  # the last two end a batch of Mechanical Turk
 WHO = rf"\w*{_PERSON}(id|name|code|num)\w*|(id)?({_PERSON}|labell?er|turker)(id)?"
 RATER = rf"(r|{_PERSON})\d+"
 RESPONDENT = "(participant|respondent|person|student)(id)?|(your)?name|nom|email(address)?"
 ITEM = r"(item|paire?|stimulus)\d+"
 QUESTION = rf"([qi]|{_TEXT})\d+|{ITEM}"
 TIME = "timestamp|horodateur|(start|completion)time"
-DECISION = "adjudicated|newscore"  # in the tables that `analyse` writes
-BOOKKEEPING = r"(batch|lot|round|fold|group|year|order|version)(no|num|number)?|time(stamp)?|date"
+BOOKKEEPING = (
+    "(batch|lot|round|fold|group|year|order|version)(no|num|number)?|time(stamp)?|date|newscore"
+)
 
 # The rest are looked for among the words of a name.
 SUMMARY = (
@@ -69,8 +72,8 @@ SUMMARY = (
     "|min|minimum|maximum|range|spread|diff|difference|len|length|longueur|seconds|duration"
 )
 ID = "ids?|idx|index|identifiant|unnamed|row|line|ligne"
-FORENAME = "min|max|gold|line|len|moy|sim"  # both a column's usual name and a person's
-VERDICT = "gold|final|consensus"  # a summary, or one more person's opinion
+FORENAME = "min|gold|line|len|moy|sim"  # both a column's usual name and a person's
+MEASURE = "confidence|confiance|certainty|difficult[ye]|weight|poids|age|model|prediction|cosine"
 
 
 def _words(name: str) -> list[str]:
@@ -79,6 +82,7 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", without_accents.casefold())
 
 
+@lru_cache(4096)
 def key_of(name: str) -> str:
     """A name without case, accents, spaces and punctuation."""
     return "".join(_words(name))

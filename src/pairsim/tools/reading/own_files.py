@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from itertools import product
 from unicodedata import normalize
 
-from pairsim.tools.reading.names import SHEET_COLUMNS, TEXTS, key_of
-from pairsim.tools.reading.values import number
+from pairsim.tools.reading.names import TEXTS, key_of
+from pairsim.tools.reading.values import are_typed_scores
 
 DESCRIPTIONS = {
     "gold": "a gold file",
@@ -15,9 +16,22 @@ DESCRIPTIONS = {
     "predictions": "a model's predictions",
 }
 MINED = ("candidates", "aligned")
-CANDIDATE_KEYS = {"id", "texta", "textb", "similarity"}
+_CANDIDATE_KEYS = {"id", "texta", "textb", "similarity"}
 _POSITION_KEYS = {"starta", "enda", "startb", "endb"}
 COMPUTED_KEYS = {"similarity", "probability", *_POSITION_KEYS}  # what `mine` works out
+_GOLD_KEYS = [  # what is left of a gold file when people have deleted some of its columns
+    {"mean", "sd", "n", "avg"},
+    {"mean", "sd", "n", "vote"},
+    {"mean", "avg", "vote"},
+    {"mean", "gold", "adjudicated"},
+]
+INSTRUCTIONS = [  # on each annotator's sheet
+    "On the sheet Pairs, score how close the two sentences of each row are in meaning.",
+    "Give 0 if they have nothing to do with each other, and 5 if their meaning is the same.",
+    "What the scores in between stand for is yours to decide. You may use half points.",
+    "Work alone. You may sort the rows and add comments, but leave the ids and sentences alone.",
+    "When you have finished, say briefly in the cells below what each of your scores stands for.",
+]
 
 _PAIR_ID = re.compile(r"pair-[0-9a-f]{12}")
 LIKE_A_FORMULA = re.compile(r"'*\s*[=+@-]")
@@ -63,12 +77,12 @@ def kind_of(header: list[str], columns: list[list[str]]) -> str:
     keys = set(cells)
     if keys >= {"mean", "sd", "newscore"}:
         return "disputes"
-    if _are_of_a_gold_file(keys):
+    if any(keys >= columns for columns in _GOLD_KEYS):
         return "gold"
-    if keys >= CANDIDATE_KEYS | _POSITION_KEYS:
+    if keys >= _CANDIDATE_KEYS | _POSITION_KEYS:
         return "aligned"
     # People's own files have these four columns too, but neither our ids nor a computed cosine.
-    has_our_ids = keys >= CANDIDATE_KEYS and any(map(is_pair_id, cells["id"]))
+    has_our_ids = keys >= _CANDIDATE_KEYS and any(map(is_pair_id, cells["id"]))
     if has_our_ids and not are_typed_scores(cells["similarity"]):
         return "candidates"
     if keys & {"predictedlabel", "predictedscore"} or {"line", *TEXTS} <= set(header):
@@ -76,50 +90,17 @@ def kind_of(header: list[str], columns: list[list[str]]) -> str:
     return ""
 
 
-def _are_of_a_gold_file(keys: set[str]) -> bool:
-    least = [
-        {"mean", "sd", "n", "avg"},
-        {"mean", "sd", "n", "vote"},
-        {"mean", "avg", "vote"},
-        {"mean", "gold", "adjudicated"},
-    ]
-    return any(keys >= columns for columns in least)
-
-
-def are_typed_scores(cells: list[str]) -> bool:
-    """Whether a column holds only whole and half points, as people give them."""
-    numbers = (number(cell) for cell in cells if cell)
-    return all(given is not None and given <= 100 and given % 0.5 == 0 for given in numbers)
-
-
 def without_guards(header: list[str], columns: list[list[str]], is_ours: bool) -> list[list[str]]:
     """The cells as they were before `guarded`. Where an id was made from the text, it decides."""
+    restored = [list(map(unguarded, cells)) for cells in columns] if is_ours else columns
     keys = [key_of(name) for name in header]
-    has_pairs = {"id", "texta", "textb"} <= set(keys)
-    if is_ours:
-        restored = [[unguarded(cell) for cell in cells] for cells in columns]
-    elif has_pairs:
-        restored = [list(cells) for cells in columns]
-    else:
-        return columns
-    if has_pairs:
-        ids, first, second = (keys.index(key) for key in ("id", "texta", "textb"))
-        for row, item in enumerate(columns[ids]):
-            if pair := _pair_of_id(item, columns[first][row], columns[second][row]):
-                restored[first][row], restored[second][row] = pair
+    if not {"id", "texta", "textb"} <= set(keys):
+        return restored
+    ids, first, second = (keys.index(key) for key in ("id", "texta", "textb"))
+    for row, item in enumerate(columns[ids]):
+        text_a, text_b = columns[first][row], columns[second][row]
+        if text_a.startswith("'") or text_b.startswith("'"):
+            for pair in product([text_a, unguarded(text_a)], [text_b, unguarded(text_b)]):
+                if matches_id(item, *pair):
+                    restored[first][row], restored[second][row] = pair
     return restored
-
-
-def _pair_of_id(item: str, text_a: str, text_b: str) -> tuple[str, str] | None:
-    """For sentences that may be guarded: the spelling that matches their id, if one does."""
-    if not (text_a.startswith("'") or text_b.startswith("'")):
-        return None
-    for first in (text_a, unguarded(text_a)):
-        for second in (text_b, unguarded(text_b)):
-            if matches_id(item, first, second):
-                return first, second
-    return None
-
-
-def has_columns_of_a_sheet(header: list[str]) -> bool:
-    return set(SHEET_COLUMNS) <= set(header)

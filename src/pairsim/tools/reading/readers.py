@@ -1,34 +1,95 @@
-"""The one way in for files of sentence pairs and of annotators' scores."""
+"""The one way in for sentence pairs and for annotators' scores: the four steps, in turn."""
 
 import warnings
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
+from scipy.sparse import csc_matrix
 
 from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
-from pairsim.tools.reading.assigning import assign_roles
-from pairsim.tools.reading.facts import unused_in
-from pairsim.tools.reading.folder import sheets_in_folder
-from pairsim.tools.reading.layout import Kind
-from pairsim.tools.reading.limits import LIMITS
-from pairsim.tools.reading.markup import Scale
-from pairsim.tools.reading.messages import without_advice
-from pairsim.tools.reading.options import NO_OPTIONS, Options
-from pairsim.tools.reading.pairs import all_that_pairs_have
-from pairsim.tools.reading.result import Reading
-from pairsim.tools.reading.sources import read_found, read_path, sheets_at_odds, unscored_rows
-from pairsim.tools.reading.table import read_table
+from pairsim.similarity.table_checks import mark_as_checked
+from pairsim.tools.reading import checks, layouts, own_files, sheets
+from pairsim.tools.reading.cells import Table, listed, table_of
+from pairsim.tools.reading.formats import encoding_warnings, grid_of_frame, read_grids
+from pairsim.tools.reading.layouts import Layout, Part
+from pairsim.tools.reading.names import ANNOTATOR, TEXTS, is_named
+from pairsim.tools.reading.options import LIMITS, NO_OPTIONS, Options, Scale
+from pairsim.tools.reading.roles import TARGETS, Roles, roles_of
+from pairsim.tools.reading.values import Words, means_no_answer, ratings_or_nan, words_of
 
-__all__ = ["Kind", "Reading", "read", "read_pairs", "read_ratings", "read_sheets"]
-
+Source = str | Path | pd.DataFrame
+Kind = Literal["labels", "scores", "ratings", "pairs"]  # "pairs" are sentences alone
 _MOST_DENSE_FOR_A_REPORT = 1_000_000  # cells
+_MOSTLY_DISTINCT = 0.9  # with a larger share of distinct pairs, the rows are no study of agreement
+_KEPT_AS_TEXT = (*TEXTS, "id", "split", "group", "id_a", "id_b", "document")
+_MEANINGS = {
+    "text_a": "First sentence",
+    "text_b": "Second sentence",
+    "annotator": "Who rated",
+    "comment": "Comments",
+}
 
 
-def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Reading:
+    """What a file holds, and how it was read.
+
+    Attributes
+    ----------
+    data : Ratings or DataFrame
+        The ratings, or the pairs with their `line`.
+    table : Table
+        The cells as written, with a row for each item or pair.
+    long : DataFrame
+        A row for each `score`, with its `item`'s position, its `annotator` and its `line`.
+    facts : tuple of (str, str)
+        How the file was read, with all that was `unused`.
+    warnings : tuple of str
+        What the user should know, though it changes no score.
+    compared : DataFrame
+        The columns of --compare, row for row.
+    labels : tuple of str
+        The user's words for the ratings, lowest first.
+    unnamed : bool
+        Whether the columns of scores are places in a list, and not people.
+    comments : DataFrame
+        A row for each `comment`, with its `annotator` ("" if unknown) and its `item`'s position.
+    sources, criteria : dict
+        Each annotator's sheet, such as "ana.xlsx", and the lines typed under its instructions.
+    """
+
+    path: Path
+    kind: Kind
+    data: Any
+    table: Table
+    long: pd.DataFrame
+    facts: tuple[tuple[str, str], ...]
+    unused: tuple[str, ...]
+    warnings: tuple[str, ...]
+    paths: tuple[Path, ...]
+    compared: pd.DataFrame
+    labels: tuple[str, ...]
+    scale: Scale | None
+    unnamed: bool
+    comments: pd.DataFrame
+    sources: dict[str, str]
+    criteria: dict[str, list[str]]
+
+    @property
+    def is_deft(self) -> bool:
+        return self.table.format == "DEFT"
+
+    def place_of(self, item: int, annotator: str) -> str:
+        """Where an annotator's score for the item at this position stands: "ana.xlsx, line 7"."""
+        lines = self.long.query("item == @item and annotator == @annotator")["line"]
+        return f"{self.sources.get(annotator, self.path.name)}, line {lines.iloc[0]}"
+
+
+def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
     """Read sentence pairs, with their labels or scores, from a file as people save it.
 
     Columns are found by their usual names, or without a header by what they hold. An option that
@@ -37,8 +98,8 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
 
     Parameters
     ----------
-    path : str or Path
-        A CSV, TSV, xlsx, JSON, JSON Lines or DEFT XML file.
+    path : str, Path or DataFrame
+        A CSV, TSV, xlsx, xls, ods, JSON, JSON Lines or DEFT XML file, or a table in memory.
     text_a, text_b : str or int, optional
         The columns of the two sentences.
     label : str or int, optional
@@ -47,7 +108,7 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
         The column of graded scores. In a ``gold.csv`` it is ``gold``, or else ``mean``; in a
         ``candidates.csv`` or ``aligned.csv`` it is the computed ``similarity``.
     id, split, group : str or int, optional
-        Columns to keep as text, under these names.
+        Columns to keep as text, under these names. `id` may be a list of columns.
     positive : str, optional
         Which of two other labels means yes.
     order : list of str, optional
@@ -55,6 +116,8 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
     missing : list of str, optional
         Labels or scores that mean "no answer", such as ``["unknown", "-1"]``. Their rows are
         left out.
+    scale : (float, float), optional
+        The lowest score and the highest. A score outside is refused, and none inside is a slip.
     where : dict, optional
         Keep only the rows that have these values, such as ``{"split": "test"}``.
     sheet : str, optional
@@ -62,16 +125,16 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
     header : int, optional
         The line of the column names, or 0 if there is none.
     encoding : str, optional
-        For text that is neither Unicode nor Windows-1252, such as ``"cp1250"``.
-    annotator, annotators, compare, average_repeats, row_per_annotator : optional
+        For text that is not Unicode, such as ``"cp1250"``. By default it is guessed.
+    annotator, annotators, compare, average_repeats, row_per_annotator, nominal : optional
         As in `read_ratings`, so that one set of options serves both. They add nothing to pairs.
 
     Returns
     -------
     DataFrame
         The columns `text_a`, `text_b` and, where the file has them, `label` (0 or 1), `score`,
-        `id`, `split`, `group`, `id_a`, `id_b` and an aligned file's `document`. If any column or
-        sheet was not used, ``attrs["not_used"]`` names it, with the reason.
+        `id`, `split`, `group`, `id_a`, `id_b` and an aligned file's `document`. If any row, column
+        or sheet was not used, ``attrs["not_used"]`` names it, with the reason.
 
     Raises
     ------
@@ -81,7 +144,7 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
     Warns
     -----
     UserWarning
-        Of rows that were left out, and of whatever is in doubt.
+        Of rows without a label or score, and of an encoding that was guessed.
 
     Examples
     --------
@@ -91,16 +154,13 @@ def read_pairs(path: str | Path, **options: Any) -> pd.DataFrame:
     >>> len(pairs), sorted(pairs["label"].unique().tolist())
     (72, [0, 1])
     """
-    chosen = Options(**options)
-    roles = assign_roles(read_table(path, chosen), chosen)
-    values = all_that_pairs_have(replace(roles, compared=[]))
-    _warn(path, [*values.roles.table.warnings, *values.warnings])
-    pairs = values.frame.reset_index(drop=True)
-    _name_unused(pairs, unused_in(values.roles))
+    reading = _read(path, Options(**options), "all")
+    pairs = reading.data.drop(columns="line")
+    _tell(reading, pairs)
     return pairs
 
 
-def read_ratings(path: str | Path, **options: Any) -> Ratings:
+def read_ratings(path: Source, **options: Any) -> Ratings:
     """Read several annotators' scores, from one table or from a sheet for each of them.
 
     A table may have a column for each annotator, a row for each rating, a row for each annotator,
@@ -109,17 +169,17 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
 
     Parameters
     ----------
-    path : str or Path
-        A file, as for `read_pairs`; or a folder with a file for each annotator, or a workbook with
-        a sheet for each. Each of those needs the columns ``id`` and ``score``.
+    path : str, Path or DataFrame
+        A table, as for `read_pairs`; or a folder with a file for each annotator, or a workbook
+        with a sheet for each. Each of those needs the columns ``id`` and ``score``.
     annotators : list of str or int, optional
         The annotators' columns, or one column that holds lists such as ``[4, 5, 5]``.
     annotator : str or int, optional
         The column that says who rated, if each row is one rating.
     score, label : str or int, optional
         The column of the ratings, if each row is one rating.
-    id : str or int, optional
-        The column that says which item was rated.
+    id : str, int or list of them, optional
+        The column that says which item was rated, or several that do so together.
     text_a, text_b : str or int, optional
         The columns of the two sentences.
     row_per_annotator : bool, default False
@@ -127,6 +187,8 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
         names the items' columns.
     order : list of str, optional
         Ratings in words, lowest first. They become 1, 2, 3 and so on.
+    nominal : bool, default False
+        Ratings are categories without an order. The scores are then the categories' names.
     positive : str, optional
         Which of two ratings in words means yes.
     missing : list of str, optional
@@ -138,7 +200,7 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
         Columns to keep with the pairs, under these names.
     compare : list of str or int, optional
         Columns of systems' predictions, which are then not taken for annotators.
-    where, sheet, header, encoding : optional
+    scale, where, sheet, header, encoding : optional
         As in `read_pairs`.
 
     Returns
@@ -156,7 +218,8 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
     Warns
     -----
     UserWarning
-        Of files and rows that were left out, and of whatever is in doubt.
+        Of what changes no score: items that have none, an edited sentence, a guessed encoding, or
+        a sheet that agrees with no other.
 
     Examples
     --------
@@ -169,51 +232,254 @@ def read_ratings(path: str | Path, **options: Any) -> Ratings:
     >>> ratings.scores.attrs["not_used"][-1]
     'columns A3, A5 (other columns hold the scores)'
     """
-    reading = read_path(
-        Path(path).expanduser(), Options(**options), "ratings", True, most_dense=LIMITS["cells"]
-    )
-    doubts = [*reading.warnings, *sheets_at_odds(reading)]
-    unscored = unscored_rows(reading.data)
-    if unscored and not reading.is_deft:  # whose test pairs have none
-        doubts.append(f"no scores on {reading.table.where(unscored)}.")
-    _warn(path, doubts)
-    _name_unused(reading.data.scores, reading.unused)
-    return reading.data
+    reading = _with_those_at_odds(_read(path, Options(**options), "ratings", True, LIMITS["cells"]))
+    ratings = reading.data
+    if options.get("nominal"):
+        words = ratings.scores.astype(object).replace(dict(enumerate(reading.labels, 1)))
+        ratings = replace(ratings, scores=words)
+    _tell(reading, ratings.scores)
+    return ratings
 
 
 def read(
-    path: str | Path, options: Options = NO_OPTIONS, kind: Kind | None = None, strict: bool = True
+    path: Source, options: Options = NO_OPTIONS, kind: Kind | None = None, strict: bool = True
 ) -> Reading:
     """Read a file for a report, with an account of how. With no `kind`, the file decides.
 
     Unless `strict`, options that name a sheet or a column which the file lacks are passed over.
     """
-    reading = read_path(Path(path).expanduser(), options, kind, strict, _MOST_DENSE_FOR_A_REPORT)
-    unscored = unscored_rows(reading.data) if reading.kind == "ratings" else []
-    left_out = reading.table.left_out(unscored, "no scores")
-    return replace(reading, warnings=(*reading.warnings, *left_out))
+    return _read(path, options, "ratings" if options.nominal and not kind else kind, strict)
 
 
-def read_sheets(
-    path: str | Path, options: Options = NO_OPTIONS, scale: Scale | None = None
-) -> Reading:
+def read_sheets(path: str | Path, scale: Scale | None = None) -> Reading:
     """Read a folder with a file for each annotator, for a lab: no message advises a flag."""
-    folder = Path(path).expanduser()
-    if not folder.is_dir():
-        raise DataError(f"{folder} is no folder. Make it one, with at least two raters' sheets.")
+    if not Path(path).expanduser().is_dir():
+        raise DataError(f"{path} is no folder. Make it one, with at least two raters' sheets.")
     try:
-        reading = read_found(folder, sheets_in_folder(folder, options), options, scale)
+        reading = _with_those_at_odds(read(path, Options(scale=scale)))
     except DataError as error:
         raise DataError(error.without_advice) from error
-    doubts = [*reading.warnings, *sheets_at_odds(reading)]
-    return replace(reading, warnings=tuple(map(without_advice, doubts)))
+    told = [text.replace("give --encoding", "save it as UTF-8") for text in reading.warnings]
+    return replace(reading, warnings=tuple(told))
 
 
-def _warn(path: str | Path, doubts: Iterable[str]) -> None:
-    for doubt in doubts:
-        warnings.warn(f"{Path(path).name}: {doubt}", stacklevel=3)
+def _tell(reading: Reading, table: pd.DataFrame) -> None:
+    for warning in reading.warnings:
+        warnings.warn(f"{reading.path.name}: {warning}", stacklevel=3)
+    if reading.unused:
+        table.attrs["not_used"] = list(reading.unused)
 
 
-def _name_unused(table: pd.DataFrame, unused: tuple[str, ...]) -> None:
-    if unused:
-        table.attrs["not_used"] = list(unused)
+def _with_those_at_odds(reading: Reading) -> Reading:
+    """Name a sheet that agrees with no other. A report says so itself, among its findings."""
+    if not reading.sources or reading.labels:
+        return reading
+    from pairsim.similarity.agreement import agrees_with_nobody  # slow to import
+
+    found = [
+        f"{reading.sources[str(annotator)]} agrees with nobody (r = {r:.2f} with the rest). Was "
+        "the sheet sorted without its score column?"
+        for annotator, r in agrees_with_nobody(reading.data.scores).items()
+    ]
+    return replace(reading, warnings=(*reading.warnings, *found))
+
+
+def _read(
+    source: Source,
+    options: Options,
+    kind: Any,
+    strict: bool = True,
+    most_dense: int = _MOST_DENSE_FOR_A_REPORT,
+) -> Reading:
+    """The `kind` "all" is pairs with their labels, their scores, both or neither."""
+    is_frame = isinstance(source, pd.DataFrame)
+    path = Path("DataFrame" if is_frame else source).expanduser()
+    may_be_ratings = kind in (None, "ratings")
+    if may_be_ratings and not is_frame and path.is_dir():
+        layout = sheets.from_sheets(path, *sheets.sheets_in_folder(path, options), options)
+        return _ratings(path, layout, most_dense)
+    grid, *others = grids = (
+        [grid_of_frame(source)] if is_frame else read_grids(path, options, strict)
+    )
+    if others and may_be_ratings and (tabs := sheets.from_tabs(path, grids, options)):
+        return _ratings(path, tabs, most_dense)
+    if others:
+        advice = f"Choose with --sheet: {listed([repr(tab.sheet) for tab in grids])}."
+        raise DataError(f"{path}: several sheets hold a table.", advice=advice)
+
+    table = table_of(grid, options, strict)
+    if may_be_ratings and layouts.has_a_row_per_annotator(table, options):
+        reading = _ratings(path, layouts.from_rows(table, options), most_dense)
+    else:
+        roles = roles_of(table, options)
+        kind = kind or _kind_of(roles)
+        if kind == "ratings":
+            reading = _ratings(path, layouts.layout_of(roles), most_dense)
+        else:
+            reading = _pairs(path, roles, kind)
+    guessed = encoding_warnings(grid.encoding, options.encoding)
+    return replace(reading, warnings=(*guessed, *reading.warnings))
+
+
+def _kind_of(roles: Roles) -> Kind:
+    table, options = roles.table, roles.options
+    if options.annotators or options.annotator or table.own == "disputes":
+        return "ratings"
+    if table.own == "gold" and not (roles.annotators or options.label):
+        return "scores"
+    n_distinct = len(set(zip(*map(roles.cells, TEXTS), strict=True)))
+    pairs_repeat = n_distinct < _MOSTLY_DISTINCT * len(table.lines)
+    # A column that only says who labelled each pair does not make a study of agreement.
+    if layouts.is_long(roles) and pairs_repeat:
+        return "ratings"
+    choices = [f"--{role}" for role in ("label", "score") if roles.has(role)]
+    people = [table.header[column] for column in roles.annotators if table.is_filled(column)]
+    if len(people) > 1 and (not choices or all(is_named(name, ANNOTATOR) for name in people)):
+        return "ratings"
+    choices += ["--annotators"] * (len(people) > 1)
+    if len(choices) > 1:
+        advice = f"Choose with {' or '.join(choices)}."
+        raise table.refusal("several columns could be analysed.", advice)
+    if not choices and not roles.has("mean"):
+        is_mined = table.own in own_files.MINED
+        raise table.refusal(
+            "its 'similarity' is nobody's score." if is_mined else "found no labels or scores.",
+            "Name their column with --label or --score; or name several, or one that holds lists, "
+            "with --annotators. Ratings in words need --order (lowest first), --positive, or "
+            "--nominal if they have no order. Unlabelled pairs go after --predict.",
+        )
+    if pairs_repeat and roles.has(*TEXTS) and not (options.label or options.score):
+        layouts.check_for_raters(roles)
+    return "labels" if choices == ["--label"] and not options.order else "scores"
+
+
+def _ratings(path: Path, layout: Layout, most_dense: int) -> Reading:
+    roles, people = layout.items, layout.people
+    words = words_of(roles.options, [part.table.columns[part.column] for part in layout.parts])
+    long = checks.long_table(layout, words)
+    checks.check_annotators(layout, long)
+
+    n_items = len(roles.table.lines)
+    places = (long["item"], long["person"])
+    if n_items * len(people) <= max(most_dense, 4 * len(long)):
+        cells = np.full((n_items, len(people)), np.nan)
+        cells[places] = long["score"]
+        scores = pd.DataFrame(cells, columns=people)
+    else:
+        matrix = csc_matrix((long["score"], places), (n_items, len(people)))
+        thin = pd.DataFrame.sparse.from_spmatrix(matrix, columns=people)
+        columns = {name: column.array for name, column in thin.items()}
+        for column in columns.values():
+            column.fill_value = np.nan  # before pandas 3 it is 0
+        scores = pd.DataFrame(columns)
+    pairs = _sentences(roles) if roles.has(*TEXTS) else None
+    if pairs is not None:
+        for role in filter(roles.has, ("vote", "mean")):
+            pairs[role] = ratings_or_nan(roles.cells(role))
+    elif roles.has("id"):
+        scores.index = pd.Index(roles.cells("id"), name="id")
+    mark_as_checked(scores, long["score"].to_numpy())
+    unscored = np.setdiff1d(range(n_items), long["item"]).tolist()
+    if unscored and roles.table.format != "DEFT":  # whose test pairs have none
+        layout.warnings.append(f"no scores on {roles.table.where(unscored)}.")
+    ratings = Ratings(scores, pairs, tuple(roles.table.lines))
+    return _reading(path, "ratings", ratings, layout, long, words)
+
+
+def _pairs(path: Path, roles: Roles, kind: Any) -> Reading:
+    """Without the rows that have no score, or whose label --missing names."""
+    table, options = roles.table, roles.options
+    if kind == "all" and table.own in own_files.MINED and not roles.first_of("label", "score"):
+        roles.of["score"] = table.with_key("similarity")[0]
+    targets = {}
+    if kind in ("labels", "all") and roles.has("label") and not options.order:
+        targets["label"] = roles.of["label"]
+    # Labels serve as scores, and so does a mean.
+    role = roles.first_of("score") if targets else roles.first_of("score", "label", "mean")
+    if kind in ("scores", "all") and role:
+        targets["score"] = roles.of[role]
+    roles.drop(*TARGETS, "annotator", "comment", "" if table.own else "document")
+    if kind == "pairs":
+        roles.drop(*_KEPT_AS_TEXT[2:])
+    roles.of |= targets
+    roles.annotators = []
+    pairs = _sentences(roles).assign(line=table.lines)
+    if kind in ("labels", "scores") and not targets:
+        raise table.refusal(f"found no {kind}.", f"Name their column with --{kind[:-1]}.")
+
+    layout, words = Layout(roles, [], []), Words()
+    for target, column in targets.items():
+        is_label = target == "label" or role == "label"
+        words = words_of(options, [table.columns[column]]) if is_label or options.order else {}
+        words = words or (checks.BINARY if target == "label" else {})
+        layout.parts = [Part(table, column, np.arange(len(pairs)), 0)]
+        given = checks.long_table(layout, words).set_index("item")["score"]
+        pairs.insert(pairs.shape[1] - 1, target, given)
+        if given.empty:
+            advice = "Unlabelled pairs go after --predict."
+            raise DataError(f"{table.place}: no pair has a {target}.", advice=advice)
+        gaps = pairs.index.difference(given.index).tolist()
+        for row in gaps:
+            if target == "label" and not means_no_answer(table.columns[column][row], options):
+                cause = f"{table.name(column)!r} is empty, or marked as missing. Fill the row in."
+                raise table.error(row, cause, "Or name the mark with --missing, to leave it out.")
+        if gaps:
+            layout.warnings.append(f"Left out {table.where(gaps)}: no {target}.")
+    pairs = pairs.dropna().astype({"label": int} if "label" in targets else {})
+    roles.table = table.only(pairs.index.tolist())
+    long = pd.DataFrame(columns=["item", "person", "score", "line"], dtype=int)
+    return _reading(path, kind, pairs.reset_index(drop=True), layout, long, words)
+
+
+def _sentences(roles: Roles) -> pd.DataFrame:
+    """The sentences, with the other columns that stay text."""
+    if not all(any(roles.cells(role)) for role in TEXTS):
+        raise roles.table.refusal(
+            "found no two columns of sentences. If both stand in one cell, split it in two.",
+            "Name them with --text-a and --text-b or, if each row is one person's rating, give "
+            "--id and --annotator.",
+        )
+    return pd.DataFrame({role: roles.cells(role) for role in filter(roles.has, _KEPT_AS_TEXT)})
+
+
+def _reading(
+    path: Path, kind: Kind, data: Any, layout: Layout, long: pd.DataFrame, words: Words
+) -> Reading:
+    """With the account of how it was read."""
+    roles, table, options = layout.items, layout.items.table, layout.items.options
+    roles.drop("mean", "vote")
+    labels = checks.spellings_of(layout, words) if layout.parts else ()
+    lowest = 1 if options.order or options.nominal else 0
+    unused = roles.not_used()
+    facts = [
+        ("Read as", table.description),
+        ("Items" if layout.people else "Pairs", f"{len(table.lines):,}"),
+        ("Annotators", "unnamed" if layout.unnamed else listed(layout.people, 40)),
+        *((_MEANINGS.get(role, role.title()), table.name(c)) for role, c in roles.of.items()),
+        ("Compared", listed([table.name(column) for column in roles.compared])),
+        ("Scale", ", ".join(f"{word} = {n}" for n, word in enumerate(labels, lowest))),
+        ("No answer", listed(options.all_of("missing"))),
+        ("Repeated ratings", "averaged" * options.average_repeats),
+        *(("Not used", part) for part in unused),
+    ]
+    compared = {table.name(c): checks.scores_in(table, c, words, options) for c in roles.compared}
+    annotator = pd.Categorical.from_codes(long["person"], pd.Index(layout.people))
+    comments = pd.DataFrame(sorted(layout.comments), columns=["item", "annotator", "comment"])
+    return Reading(
+        path=path,
+        kind=kind,
+        data=data,
+        table=table,
+        long=long.assign(annotator=annotator)[["item", "annotator", "score", "line"]],
+        facts=tuple((subject, found) for subject, found in facts if found),
+        unused=tuple(unused),
+        warnings=tuple(layout.warnings),
+        paths=layout.paths or (path,),
+        compared=pd.DataFrame(compared, index=range(len(table.lines))),
+        labels=labels,
+        scale=(lowest, lowest + len(labels) - 1) if labels and not layout.scale else layout.scale,
+        unnamed=layout.unnamed,
+        comments=comments.astype({"item": int}),
+        sources=layout.sources,
+        criteria={name: lines for name, lines in layout.criteria.items() if lines},
+    )

@@ -1,43 +1,37 @@
-"""From JSON Lines, or a JSON array or dictionary of objects, to rows of cells."""
+"""Step 1, for the formats whose rows name their own cells: JSON, and the XML of DEFT 2020."""
 
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+from xml.parsers import expat
 
 from pairsim.errors import DataError
-from pairsim.tools.reading.delimited import Rows
-from pairsim.tools.reading.limits import check_limit
+from pairsim.tools.reading.options import check_limit
+from pairsim.tools.reading.values import listed_scores
 
 Record = tuple[int, dict[str, str]]  # the line that it starts on, and its cells by key
 NESTED = " > "  # joins the keys of an object inside another
 # What stands before a record: in an array or in JSON Lines, and in one object around them all.
 _COMMAS = re.compile(r"[\s,\[\]]*")
 _COMMAS_AND_KEY = re.compile(r'(?:^\s*\{)?[\s,\[\]}]*(?:"((?:[^"\\]|\\.)*)"\s*:[\s\[]*)?')
+_SENTENCES = ("source", "cible")
+_DEFT_ANNOTATORS = 5
 
 
-def json_rows(path: Path, text: str) -> Rows:
-    """A row of keys, then a row for each object."""
-    records = _records(path, text, _COMMAS)
-    if len(records) == 1 and _holds_only_objects(records[0][1]):
-        records = _records(path, text, _COMMAS_AND_KEY)
-    elif text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
+def json_records(path: Path, text: str) -> list[Record]:
+    """From JSON Lines, an array of objects, or one object around them."""
+    records = _objects(path, text, _COMMAS)
+    if len(records) == 1:
+        _, cells = records[0]
+        if all(NESTED in key or cell.startswith("[{") for key, cell in cells.items()):
+            return _objects(path, text, _COMMAS_AND_KEY)
+    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
         raise DataError(f"{path}: the JSON array never closes, so the file was cut short.")
-    return rows_of_records(path, records)
+    return records
 
 
-def rows_of_records(path: Path, records: list[Record]) -> Rows:
-    keys = list(dict.fromkeys(key for _, record in records for key in record))
-    check_limit(path, len(keys) * len(records), "cells")
-    rows = [(line, [record.get(key, "") for key in keys]) for line, record in records]
-    return [(1, keys), *rows]
-
-
-def _holds_only_objects(cells: dict[str, str]) -> bool:
-    return all(NESTED in key or cell.startswith("[{") for key, cell in cells.items())
-
-
-def _records(path: Path, text: str, gap: re.Pattern) -> list[Record]:
+def _objects(path: Path, text: str, gap: re.Pattern) -> list[Record]:
     """One object at a time, as `json.loads` would not say on which line each starts."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     records: list[Record] = []
@@ -49,41 +43,109 @@ def _records(path: Path, text: str, gap: re.Pattern) -> list[Record]:
             record, end = decoder.raw_decode(text, start)
             if not isinstance(record, dict):
                 raise ValueError("not an object")
-            cells = _cells(record)
+            cells = _flat(record)
             "".join([*cells, *cells.values()]).encode()  # JSON can spell half a character
-        except RecursionError as error:
-            raise _broken(path, line, "nested too deeply") from error
-        except ValueError as error:
-            raise _broken(path, line, getattr(error, "msg", str(error))) from error
+        except (ValueError, RecursionError) as error:
+            raise DataError(
+                f"{path}, line {line}: JSON Lines, or a JSON array, needs a whole object for "
+                f"each row ({getattr(error, 'msg', error)})."
+            ) from error
         has_a_key_of_its_own = before.lastindex and "[" not in before[0]
-        if has_a_key_of_its_own:
-            cells = {"id": before[1]} | cells
-        records.append((line, cells))
-        check_limit(path, len(records), "rows")
+        records.append((line, {"id": before[1]} | cells if has_a_key_of_its_own else cells))
     return records
 
 
-def _broken(path: Path, line: int, cause: str) -> DataError:
-    return DataError(
-        f"{path}, line {line}: JSON Lines, or a JSON array, needs a whole object for each row "
-        f"({cause})."
-    )
-
-
 def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(items)
-    if len(record) < len(items):
+    if len(dict(items)) < len(items):
         raise ValueError("a key occurs twice")
-    return record
+    return dict(items)
 
 
-def _cells(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            cells |= _cells(value, prefix + key + NESTED)
+            cells |= _flat(value, prefix + key + NESTED)
         elif isinstance(value, str | None):
             cells[prefix + key] = value or ""
         else:
             cells[prefix + key] = json.dumps(value, ensure_ascii=False)
     return cells
+
+
+def deft_records(path: Path, text: str) -> tuple[list[Record], list[int]]:
+    """The pairs, with their scores as A1, A2 and so on; and the lines of those with a negative id,
+    by which DEFT rules a pair out.
+    """
+    pairs, ruled_out = [], []
+    for line, pair in _DeftParser(path).pairs_in(text):
+        if re.fullmatch(r"\s*-\d+\s*", pair.get("id", "")):
+            ruled_out.append(line)
+        else:
+            pairs.append((line, pair))
+    scores = [listed_scores(pair.pop("scores", "")) for _, pair in pairs]
+    count = next(map(len, filter(None, scores)), _DEFT_ANNOTATORS)
+    check_limit(path, count * len(pairs), "cells")
+    for (line, pair), given in zip(pairs, scores, strict=True):
+        if len(given) not in (0, count):
+            raise DataError(
+                f"{path}, line {line}: {len(given)} scores, but the first scored pair has {count}."
+            )
+        for place, score in enumerate(given or [""] * count, 1):
+            pair[f"A{place}"] = score
+    return pairs, ruled_out
+
+
+class _DeftParser:
+    """Straight on expat, since ElementTree does not keep line numbers."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.open: list[str] = []  # the elements around the place that is being read
+        self.pairs: list[Record] = []
+        self.pair: dict[str, str] = {}
+        self.text: list[str] = []
+        self.expat = expat.ParserCreate(namespace_separator=" ")
+        self.expat.StartElementHandler = self.start
+        self.expat.EndElementHandler = self.end
+        self.expat.CharacterDataHandler = self.text.append
+        self.expat.EntityDeclHandler = self.expat.SkippedEntityHandler = self.entity
+
+    def pairs_in(self, text: str) -> list[Record]:
+        try:
+            self.expat.Parse(text.lstrip(), True)
+        except expat.ExpatError as error:
+            self.refuse(f"broken XML ({expat.ErrorString(error.code)})")
+        if not self.pairs:
+            self.refuse("no <paire> element, so this is not the XML of DEFT 2020")
+        return self.pairs
+
+    def refuse(self, cause: str) -> NoReturn:
+        raise DataError(f"{self.path}, line {self.expat.CurrentLineNumber}: {cause}.")
+
+    def entity(self, name: str, *_: object) -> None:
+        self.refuse(f"the XML entity {name!r:.40} is not allowed; write its text instead")
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        name = tag.split()[-1].lower()  # without its namespace
+        line = self.expat.CurrentLineNumber
+        check_limit(f"{self.path}, line {line}", len(self.open), "levels of nesting")
+        if name == "paire":
+            if name in self.open:
+                self.refuse("a <paire> inside another")
+            self.pair = {key.lower(): value for key, value in attributes.items()}
+            self.pairs.append((line, self.pair))
+        elif name in _SENTENCES and ("paire" not in self.open or name in self.pair):
+            self.refuse(f"a <{name}> without a <paire> of its own")
+        if self.open[-1:] == ["paire"]:
+            self.text.clear()
+        self.open.append(name)
+
+    def end(self, tag: str) -> None:
+        name = self.open.pop()
+        if self.open[-1:] == ["paire"]:
+            lines = "".join(self.text).split("\n")  # as an XML editor wraps and indents them
+            self.pair[name] = " ".join(filter(None, map(str.strip, lines)))
+        for sentence in _SENTENCES:
+            if name == "paire" and sentence not in self.pair:
+                self.refuse(f"the pair has no <{sentence}>")

@@ -1,57 +1,259 @@
-"""Which column of a table is what."""
+"""Step 2: which column is what. Flags decide, then names, then what the cells make certain.
 
-from collections.abc import Iterable
+How well a column agrees with the others never decides, since dropping it would raise the agreement.
+"""
+
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from pairsim.tools.reading.options import Options
-from pairsim.tools.reading.table import Table
+import numpy as np
+
+from pairsim.similarity.table_checks import FEWEST_ROWS, MOST_ROWS, is_mean, is_vote, mean_among
+from pairsim.tools.reading import names, own_files
+from pairsim.tools.reading.cells import Table, in_words
+from pairsim.tools.reading.names import ANNOTATOR, NAMES, TEXTS, is_named, key_of, names_no_rating
+from pairsim.tools.reading.options import FLAGGED_ROLES, Options
+from pairsim.tools.reading.records import NESTED
+from pairsim.tools.reading.values import (
+    answers_in,
+    holds_sentences,
+    holds_values,
+    looks_like_a_score,
+    ratings_or_nan,
+    words_of,
+)
 
 TARGETS = ("label", "score", "mean", "vote")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Roles:
     """`of` gives each role's column. `annotators` could each hold one person's scores.
 
-    `set_aside` has the columns that no guess may use, each with the reason. `doubts` has a warning
-    for some columns, which counts if the table turns out to have a column for each annotator.
+    `set_aside` has the columns that no guess may use, each with the reason.
     """
 
     table: Table
     options: Options
-    of: dict[str, int]
+    of: dict[str, int] = field(default_factory=dict)
     annotators: list[int] = field(default_factory=list)
     compared: list[int] = field(default_factory=list)
-    doubts: dict[int, str] = field(default_factory=dict)
     set_aside: dict[int, str] = field(default_factory=dict)
 
     def has(self, *roles: str) -> bool:
         return all(role in self.of for role in roles)
 
-    def cells(self, role: str) -> list[str]:
-        return self.table.columns[self.of[role]]
+    def first_of(self, *roles: str) -> str | None:
+        return next(filter(self.has, roles), None)
 
-    def name(self, role: str) -> str:
-        return self.table.name(self.of[role])
+    def cells(self, role: str) -> list[str]:
+        """Empty cells, if no column has this role."""
+        return self.table.columns[self.of[role]] if self.has(role) else [""] * len(self.table.lines)
+
+    def answers(self, column: int) -> list[str]:
+        return answers_in(self.table.columns[column][:MOST_ROWS], self.options)
 
     def unused(self) -> list[int]:
         taken = {*self.of.values(), *self.annotators, *self.compared}
         return [column for column in self.table.used() if column not in taken]
 
-    def free(self) -> list[int]:
-        """The unused columns that may still be given a role."""
-        return [column for column in self.unused() if column not in self.set_aside]
+    def free(self, name: str = ".*") -> list[int]:
+        """The unused columns with such a name that may still be given a role."""
+        columns = [column for column in self.unused() if column not in self.set_aside]
+        return [column for column in columns if is_named(self.table.header[column], name)]
 
-    def plus(self, **roles: int) -> "Roles":
-        """With these roles too, where no column has them yet."""
-        return replace(self, of=roles | self.of)
+    def drop(self, *roles: str) -> None:
+        for role in roles:
+            self.of.pop(role, None)
 
-    def minus(self, *roles: str) -> "Roles":
-        kept = {role: column for role, column in self.of.items() if role not in roles}
-        return replace(self, of=kept)
+    def not_used(self) -> list[str]:
+        """The columns and all else that was passed over, each with the reason."""
+        by_reason = defaultdict(list)
+        for column in self.unused():
+            why = "text with no known role" if self.table.is_filled(column) else "empty"
+            if names_no_rating(self.table.header[column]):
+                why = "named as an id, a summary or bookkeeping"
+            elif holds_values(self.table.columns[column]):
+                why = "other columns hold the scores"
+            by_reason[self.set_aside.get(column, why)].append(self.table.name(column))
+        columns = [f"{in_words('column', group, 40)} ({why})" for why, group in by_reason.items()]
+        return [*self.table.notes, *columns]
 
-    def setting_aside(self, columns: Iterable[int], why: str) -> "Roles":
-        return replace(self, set_aside=dict.fromkeys(columns, why) | self.set_aside)
 
-    def warning_of(self, warnings: list[str]) -> "Roles":
-        return replace(self, table=self.table.warning_of(warnings))
+def roles_of(table: Table, options: Options) -> Roles:
+    roles = named_roles(table, options)
+    if not any(table.header) and not roles.first_of(*TEXTS):
+        _find_sentences(roles)
+    if roles.annotators or options.label or options.score:
+        return roles
+    if table.own == "gold":
+        _find_scores_put_back(roles)
+        return roles
+    _find_id(roles)
+    _find_annotators(roles)
+    if len(roles.annotators) == 1 and not any(table.header):
+        column = roles.annotators.pop()
+        given = ratings_or_nan(roles.answers(column))
+        # A rare other whole number among 0s and 1s is a wrong label, and no sign of a scale.
+        are_labels = np.mean((given < 0) | (given > 1)) <= 0.1 and not (given % 1 > 0).any()
+        roles.of["label" if are_labels else "score"] = column
+    return roles
+
+
+def named_roles(table: Table, options: Options, score: int | None = None) -> Roles:
+    """By the flags and the usual names. `score` is the column to take if no flag names one."""
+    roles = Roles(table, options, annotators=_flagged(table, options, "annotators"))
+    # Predictions may stand in the test file alone.
+    roles.compared = _flagged(replace(table, strict=False), options, "compare")
+    for role in (*FLAGGED_ROLES, "split"):
+        for column in _flagged(table, options, role):
+            if column not in roles.unused() and role != "id":
+                raise table.refusal(f"{table.name(column)!r} is given for two purposes.")
+            roles.of[role] = column
+    id_parts = _flagged(table, options, "id")
+    if len(id_parts) > 1:
+        joined = [
+            " / ".join(row) for row in zip(*(table.columns[c] for c in id_parts), strict=True)
+        ]
+        header = [*table.header, " / ".join(map(table.name, id_parts)) * any(table.header)]
+        roles.table = replace(table, header=header, columns=[*table.columns, joined])
+        roles.of["id"] = len(table.header)
+
+    if table.own in own_files.MINED:
+        computed = roles.free("|".join(own_files.COMPUTED_KEYS))
+        roles.set_aside = dict.fromkeys(computed, "worked out by `pairsim mine`")
+    if table.own == "gold":
+        golds = [column for column in table.with_key("gold") if table.is_filled(column)]
+        score = (golds or table.with_key("mean"))[0]
+    if score is not None and not (roles.first_of("label", "score") or roles.annotators):
+        roles.of["score"] = score
+    _by_name(roles)
+    roles.set_aside |= dict.fromkeys(id_parts, "part of the id")
+    for column in _flagged(table, options, "group"):  # it may have another role too
+        roles.of["group"] = column
+    return roles
+
+
+def flag_of(role: str) -> str:
+    return "--" + role.replace("_", "-")
+
+
+def _flagged(table: Table, options: Options, option: str) -> list[int]:
+    found = [table.find(wanted, flag_of(option)) for wanted in options.all_of(option)]
+    return [column for column in found if column is not None]
+
+
+def _by_name(roles: Roles) -> None:
+    table, options = roles.table, roles.options
+    keys = set(map(key_of, table.header))
+    for couple in names.TEXT_COUPLES:
+        if keys.issuperset(couple) and not roles.first_of(*TEXTS):
+            found = [column for key in couple for column in roles.free(key)]
+            if len(found) == 2 and not any(holds_values(table.columns[c]) for c in found):
+                roles.of.update(zip(TEXTS, found, strict=True))
+    for role, patterns in NAMES.items():
+        if role in ("label", "score") and (options.label or options.score):
+            continue
+        for rank, pattern in enumerate(patterns):
+            found = [column for column in roles.free(pattern) if _fits(roles, column, role, rank)]
+            if found and not roles.has(role):
+                if len(found) > 1 and role in FLAGGED_ROLES and role != "id":
+                    advice = f"Choose one with {flag_of(role)}."
+                    raise table.refusal(f"several columns could be the {role}.", advice)
+                roles.of[role] = found[0]
+    if not roles.has("id_b"):
+        roles.drop("id_a")  # with no id_b beside it, a column "Ida" is somebody's name
+
+
+def _fits(roles: Roles, column: int, role: str, rank: int) -> bool:
+    """A name of the second rank, such as `target`, counts only if the cells fit the role."""
+    cells = roles.table.columns[column]
+    if role in TARGETS:
+        return holds_values(roles.answers(column)) if rank else any(cells)
+    if role == "document":  # without sentences, it may be the item itself
+        return roles.has(*TEXTS)
+    return not (rank and role in (*TEXTS, "comment") and holds_values(cells))
+
+
+def _find_sentences(roles: Roles) -> None:
+    """Without a header, the two columns of text are the sentences."""
+    texts = [column for column in roles.free() if not holds_values(roles.answers(column))]
+    if len(texts) != 2:
+        texts = [column for column in texts if holds_sentences(roles.answers(column))]
+    if len(texts) == 2:
+        roles.of.update(zip(TEXTS, texts, strict=True))
+
+
+def _find_id(roles: Roles) -> None:
+    """A first column that never repeats, and counts up or holds words; or one named like an id."""
+    table, first = roles.table, roles.table.used()[0]
+    cells, name = table.columns[first], table.header[first]
+    if holds_values(cells):
+        steps = np.diff(ratings_or_nan(cells))
+        counts_up = (steps >= 1).all() and np.mean(steps == 1 if len(steps) else 0) > 0.5
+        is_id = counts_up and len(cells) >= (FEWEST_ROWS if name else 3)
+    else:
+        is_id = not holds_sentences(cells) and not (name and roles.has(*TEXTS))
+    if is_id and first in roles.free() and not (table.repeats(first) or is_named(name, ANNOTATOR)):
+        roles.of.setdefault("id", first)
+    ids = [column for column in roles.free() if names.names_an_id(table.header[column])]
+    if len(ids) == 1 and not roles.has(*TEXTS):
+        roles.of.setdefault("id", ids[0])
+
+
+def columns_of_ratings(roles: Roles) -> list[int]:
+    """The free columns that hold ratings, if only in part, as with "3?" among them."""
+    header = roles.table.header
+    cells = {
+        column: [cell for cell in roles.answers(column) if cell]
+        for column in roles.free()
+        if NESTED not in header[column] and not roles.table.columns[column][0].startswith("[")
+    }
+    if roles.options.nominal:  # annotators use the same few words
+        ratings = {column: set(cells[column]) for column in cells}
+        return [c for c in cells if sum(bool(ratings[c] & other) for other in ratings.values()) > 1]
+    yes = str(roles.options.positive).casefold()
+    beside_yes = [own for own in cells.values() if yes in map(str.casefold, own)]
+    words = words_of(roles.options, beside_yes)
+    return [
+        column
+        for column, own in cells.items()
+        if holds_values(own, words) or sum(map(looks_like_a_score, own)) > len(own) / 4
+    ]
+
+
+def _find_annotators(roles: Roles) -> None:
+    """Whatever holds ratings, and is neither named nor proved to be anything else."""
+    table = roles.table
+    numbered = roles.free(ANNOTATOR)
+    if table.format == "DEFT":
+        roles.annotators = numbered
+        return
+    people = [c for c in columns_of_ratings(roles) if not names_no_rating(table.header[c])]
+    people = sorted({*people, *filter(table.is_filled, numbered)})
+    scores = _numbers(roles, people)
+    found = mean_among(scores)
+    if found and people[found[0]] not in numbered:
+        mean, outsider = found
+        # If the column outside the mean is no vote, both stay, and the checks refuse them.
+        if outsider == mean or is_vote(scores[:, outsider], np.delete(scores, found, axis=1)):
+            roles.of.setdefault("mean", people[mean])
+            roles.set_aside[people[outsider]] = "the annotators' vote or rounded mean"
+            roles.set_aside[people[mean]] = "the mean of the annotators' scores"
+    roles.annotators = [column for column in people if column not in roles.set_aside]
+
+
+def _find_scores_put_back(roles: Roles) -> None:
+    """Columns that were added to a gold file are annotators only if they average to its mean."""
+    table = roles.table
+    added = [
+        column for column in columns_of_ratings(roles) if column not in roles.free("sd|n|vote")
+    ]
+    if roles.of["score"] in table.with_key("mean"):
+        if is_mean(_numbers(roles, [roles.of["score"]])[:, 0], _numbers(roles, added)):
+            roles.of["mean"], roles.annotators = roles.of.pop("score"), added
+
+
+def _numbers(roles: Roles, columns: list[int]) -> np.ndarray:
+    cells = [ratings_or_nan(roles.answers(column)) for column in columns]
+    return np.reshape(cells, (len(columns), min(len(roles.table.lines), MOST_ROWS))).T

@@ -1,10 +1,10 @@
-"""What a cell means: a number, a yes or a no, or nothing."""
+"""What a cell means: a number, a yes or a no, a word of the user's, or nothing."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -21,8 +21,11 @@ _PLAIN_SIGNS = str.maketrans(",．−", "..-")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _LONGEST_NUMBER = 40  # characters
 _LARGEST_NUMBER = 1e30  # larger ones overflow when squared
-_LIST_OF_ONE = re.compile(r"""\[\s*(?:"([^"]*)"|'([^']*)'|([^,;\s\[\]{}]*))\s*\]""")
-_SCORE_WITH_A_REMARK = re.compile(r"\d{1,3}([.,]\d+)?(\s*[?!*(/]|\s+(or|ou|maybe)\b)")
+_ONE_VALUE = re.compile(
+    r"""(?:[\[{]\s*+(?:["'][^"']*["']\s*:\s*+)?)++"""  # brackets that open, each with its key
+    r"""(?:"([^"]*)"|'([^']*)'|([^,;\s\[\]{}]*))[\s\]}]+"""
+)
+_SCORE_WITH_A_REMARK = re.compile(r"\d\d?([.,]\d+)?\s*([?!*(]|/\s*\d+$|(or|ou|maybe)\b)")
 _CELLS_LOOKED_AT = 200
 
 
@@ -52,99 +55,90 @@ def looks_like_a_score(cell: str) -> bool:
 def listed_scores(cell: str) -> list[str]:
     """Commas separate the scores, unless semicolons or spaces do: then they are decimal commas."""
     inside = cell.strip("[]() ")
-    if not inside:
-        return []
-    if ";" in inside:
-        scores = inside.split(";")
-    elif re.search(r"\d\s+\d", inside):
-        scores = inside.split()
-    else:
-        scores = inside.split(",")
-    return [score.strip("'\" ") for score in scores]
+    separator = ";" if ";" in inside else None if re.search(r"\d\s+\d", inside) else ","
+    return [score.strip("'\" ") for score in inside.split(separator)] if inside else []
 
 
-def out_of_its_list(cell: str) -> str:
-    """Annotation tools write a single choice as a list: ["yes"] is yes, and [] is nothing."""
-    match = _LIST_OF_ONE.fullmatch(cell)
+def unwrapped(cell: str) -> str:
+    """JSON that holds one value is that value: ["yes"] is yes, and [{"rating": 4}] is 4."""
+    match = _ONE_VALUE.fullmatch(cell)
     return "".join(match.groups("")).strip() if match else cell
 
 
 def word_key(cell: str) -> float | str:
     """The same for all spellings of one rating."""
     meant = value(cell)
-    if meant is None or math.isnan(meant):
-        return cell.casefold()
-    return meant
+    return cell.casefold() if meant is None or math.isnan(meant) else meant
 
 
 def means_no_answer(cell: str, options: Options) -> bool:
     """Whether --missing names this rating."""
-    key = word_key(out_of_its_list(cell))
-    return any(key == word_key(str(word).strip()) for word in options.missing or ())
+    named = [word_key(str(word).strip()) for word in options.all_of("missing")]
+    return bool(named) and word_key(unwrapped(cell)) in named
 
 
 def answers_in(cells: list[str], options: Options) -> list[str]:
-    """A column of ratings, each out of its list, and empty where --missing names it."""
-    changed = {}
-    for cell in set(cells):
-        answer = "" if means_no_answer(cell, options) else out_of_its_list(cell)
-        if answer != cell:
-            changed[cell] = answer
-    return [changed.get(cell, cell) for cell in cells] if changed else cells
+    """A column of ratings, each unwrapped, and empty where --missing names it."""
+    answers = {
+        cell: "" if means_no_answer(cell, options) else unwrapped(cell) for cell in set(cells)
+    }
+    return [answers[cell] for cell in cells]
 
 
 def words_of(options: Options, columns: Iterable[list[str]]) -> Words:
-    """The ratings that --order or --positive allow; none if neither is given."""
-    for word in [*(options.order or ()), options.positive]:
-        if word is not None and means_no_answer(str(word), options):
+    """The ratings that --order, --positive or --nominal allow; none without those flags."""
+    order = [str(word) for word in options.all_of("order")]
+    for word in order + options.all_of("positive"):
+        if means_no_answer(str(word), options):
             raise DataError(f"{word!r} is given both as a rating and as --missing.")
-    if options.order:
-        words: Words = {word_key(str(word)): rank for rank, word in enumerate(options.order, 1)}
-        if len(words) < max(2, len(options.order)):
+    if order:
+        words: Words = {word_key(word): rank for rank, word in enumerate(order, 1)}
+        if len(words) < max(2, len(order)):
             raise DataError("--order takes each word once, lowest first, as in: low middle high.")
         return words
-    if options.positive is None:
+    if options.positive is None and not options.nominal:
         return {}
+    answers = chain.from_iterable(answers_in(cells, options) for cells in columns)
+    # As a kind of paraphrase or of error, "none" is an answer.
+    gaps = MISSING - {"none"} if options.nominal else MISSING
+    used = [word_key(cell) for cell, _ in Counter(answers).most_common()]
+    used = [key for key in used if key not in gaps]
+    if options.nominal:
+        return {key: code for code, key in enumerate(sorted(set(used), key=str), 1)}
     yes = word_key(str(options.positive))
-    no = _commonest_beside(yes, [answers_in(cells, options) for cells in columns])
-    return {no: 0, yes: 1}
-
-
-def _commonest_beside(yes: float | str, columns: list[list[str]]) -> float | str:
-    """The word for no, from the columns that hold `yes` and something else, if any do."""
-    counts = [
-        Counter(word_key(cell) for cell in cells if cell.casefold() not in MISSING)
-        for cells in columns
-    ]
-    beside_yes = [count for count in counts if yes in count and len(count) > 1]
-    total = sum(beside_yes or counts, Counter[float | str]())
-    return next((key for key, _ in total.most_common() if key != yes), yes)
+    return {next((key for key in used if key != yes), yes): 0, yes: 1}
 
 
 def rating(cell: str, words: Words) -> float | None:
     """As `value`, but if there are `words`, nothing else counts."""
     if not words:
         return value(cell)
-    otherwise = math.nan if cell.casefold() in MISSING else None
-    return words.get(word_key(cell), otherwise)
+    return words.get(word_key(cell), math.nan if cell.casefold() in MISSING else None)
 
 
-def ratings_or_nan(cells: Sequence[str], words: Words) -> np.ndarray:
+def ratings_or_nan(cells: Sequence[str], words: Words | None = None) -> np.ndarray:
     """Each cell's rating, and NaN for whatever is none."""
-    meanings = {cell: rating(cell, words) for cell in set(cells)}
+    meanings = {cell: rating(cell, words or {}) for cell in set(cells)}
     return np.array([meanings[cell] for cell in cells], dtype=float)
 
 
 def holds_values(cells: Iterable[str], words: Words | None = None) -> bool:
     """Whether most of a column is values: a typing error must not turn it into a text column."""
-    filled = (cell for cell in cells if cell.casefold() not in MISSING)
-    given = list(islice(filled, _CELLS_LOOKED_AT))
-    ratings = np.isfinite(ratings_or_nan(given, words or {})).sum()
-    return bool(given) and ratings >= len(given) / 2
+    given = list(islice(filter(_is_given, cells), _CELLS_LOOKED_AT))
+    return bool(given) and np.isfinite(ratings_or_nan(given, words)).mean() >= 0.5
 
 
 def holds_sentences(cells: Iterable[str]) -> bool:
     """Whether most cells have several words, or are long, as in a script without spaces."""
     given = list(islice(filter(None, cells), _CELLS_LOOKED_AT))
-    sentences = sum(" " in cell or len(cell) > 40 for cell in given)
-    return sentences > len(given) / 2
+    return sum(" " in cell or len(cell) > 40 for cell in given) > len(given) / 2
+
+
+def are_typed_scores(cells: list[str]) -> bool:
+    """Whether a column holds only whole and half points, as people give them."""
+    numbers = (number(cell) for cell in cells if cell)
+    return all(given is not None and given <= 100 and given % 0.5 == 0 for given in numbers)
+
+
+def _is_given(cell: str) -> bool:
+    return cell.casefold() not in MISSING

@@ -1,0 +1,336 @@
+"""Step 1, ended: the table in a grid, without its title, its empty rows and its totals."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from unicodedata import normalize
+
+from pairsim.errors import DataError
+from pairsim.tools.reading import own_files
+from pairsim.tools.reading.formats import Grid, Rows
+from pairsim.tools.reading.names import KNOWN, LEFT_BLANK, SHEET_COLUMNS, SUMMARY, is_named, key_of
+from pairsim.tools.reading.options import FLAGGED_ROLES, Options, check_limit
+from pairsim.tools.reading.values import holds_sentences, holds_values, number, value
+
+_MOST_TITLE_ROWS = 30
+_ROWS_LOOKED_AT = 200
+
+
+def listed(things: Sequence[object], most: int = 8) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(things) - most:,} more" if len(things) > most else ""
+    return ", ".join(map(str, things[:most])) + more
+
+
+def in_words(noun: str, things: Sequence[object], most: int = 8) -> str:
+    """Such as "line 4", or "lines 4, 7"."""
+    return f"{noun}{'s' if len(things) > 1 else ''} {listed(things, most)}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of text. A row is known by its position; its line is only for messages.
+
+    `notes` say what was passed over, and why. Unless `strict`, a flag that names a column which
+    the table lacks is passed over too. Where lines do not tell the rows apart, messages use
+    `row_noun` and `row_names`, as in "record 3".
+    """
+
+    place: str
+    format: str
+    description: str
+    header: list[str]  # a name a column, empty where it has none
+    columns: list[list[str]]
+    lines: list[int]
+    notes: tuple[str, ...] = ()
+    strict: bool = True
+    row_noun: str = "line"
+    row_names: Sequence[object] = ()
+    own: str = ""  # which of pairsim's own files this is, if any
+
+    def name(self, column: int) -> str:
+        return self.header[column] or f"column {column + 1}"
+
+    def used(self) -> list[int]:
+        """The columns that have a name or a filled cell."""
+        return [column for column, name in enumerate(self.header) if name or self.is_filled(column)]
+
+    def is_filled(self, column: int) -> bool:
+        return any(self.columns[column])
+
+    def repeats(self, column: int) -> bool:
+        return len(set(self.columns[column])) < len(self.lines)
+
+    def where(self, rows: Sequence[int]) -> str:
+        """These rows in words, such as "lines 4, 7"."""
+        return in_words(self.row_noun, [(self.row_names or self.lines)[row] for row in rows])
+
+    def error(self, row: int, cause: str, advice: str = "") -> DataError:
+        """For a fault in one row."""
+        if row == 0 and not any(self.header):
+            advice += f" If this line holds the column names, give --header {self.lines[0]}."
+        return DataError(f"{self.place}, {self.where([row])}: {cause}", advice=advice.strip())
+
+    def refusal(self, cause: str, advice: str = "") -> DataError:
+        """For a fault of the whole table. The message lists its columns."""
+        shown = [
+            f"{column + 1} {self.header[column] or self.columns[column][0]!r:.40}"
+            for column in self.used()
+        ]
+        details = f"The columns {'are' if any(self.header) else 'start with'}: {listed(shown, 20)}."
+        return DataError(f"{self.place}: {cause}", advice=advice, details=details)
+
+    def find(self, wanted: str | int, flag: str) -> int | None:
+        """The column that a flag names: exactly, or else loosely, or else by its number."""
+        name = normalize("NFC", str(wanted))
+        found = [column for column, given in enumerate(self.header) if given == name]
+        if not found and key_of(name):
+            found = self.with_key(key_of(name))
+        if name.isdecimal() and (isinstance(wanted, int) or len(found) != 1):
+            found = [int(name) - 1] if 1 <= int(name) <= len(self.header) else []
+        if len(found) > 1:
+            raise self.refusal(f"{flag} {name!r} names several columns; give its number.")
+        if not found and self.strict:
+            raise self.refusal(f"{flag} {name!r} names no column.")
+        return found[0] if found else None
+
+    def with_key(self, key: str) -> list[int]:
+        """The columns of this name, without regard to case, accents and punctuation."""
+        return [column for column, name in enumerate(self.header) if key_of(name) == key]
+
+    def only(self, rows: Sequence[int], *notes: str) -> "Table":
+        return replace(
+            self,
+            columns=[[cells[row] for row in rows] for cells in self.columns],
+            lines=[self.lines[row] for row in rows],
+            row_names=[self.row_names[row] for row in rows] if self.row_names else (),
+            notes=(*self.notes, *notes),
+        )
+
+    def without(self, rows: Sequence[int], why: str) -> "Table":
+        if not rows:
+            return self
+        kept = sorted(set(range(len(self.lines))) - set(rows))
+        return self.only(kept, f"{self.where(rows)} ({why})")
+
+
+def table_of(grid: Grid, options: Options, strict: bool = True, ragged: bool = False) -> Table:
+    """If `ragged`, any row fits, as on a sheet with a note under it or a remark beside it."""
+    rows = _tidy(grid)
+    filled = [row for row, (_, cells) in enumerate(rows) if any(cells)]
+    rows = [rows[row] for row in filled]
+    table = Table(grid.place, grid.format, grid.description, [], [], [], (*grid.notes,), strict)
+    if grid.header is None and rows:
+        table, rows = _under_the_header(table, rows, options)
+    elif grid.header:
+        table = replace(table, header=[normalize("NFC", name.strip()) for name in grid.header])
+    if grid.row_names:
+        noun = "row" if grid.format == "DataFrame" else "record"
+        names = [grid.row_names[row] for row in filled[len(filled) - len(rows) :]]
+        table = replace(table, row_noun=noun, row_names=names)
+    while rows and _is_a_total(rows[-1][1]):
+        table = replace(table, notes=(*table.notes, f"line {rows.pop()[0]} (a summary)"))
+    if not rows:
+        raise DataError(f"{grid.place}: the file has no rows of data.")
+    table = _as_written(_with_columns(table, rows, options, ragged))
+    for name, wanted in (options.where or {}).items():
+        column = table.find(name, "--where")
+        if column is not None:
+            table = _rows_where(table, column, str(wanted))
+    return table
+
+
+def _tidy(grid: Grid) -> Rows:
+    """Without outer spaces, and with one spelling for accents."""
+    check_limit(grid.place, len(grid.rows), "rows")
+    check_limit(grid.place, max((len(cells) for _, cells in grid.rows), default=0), "columns")
+    longest, line = max(
+        ((max(map(len, cells)), line) for line, cells in grid.rows if cells), default=(0, 0)
+    )
+    check_limit(f"{grid.place}, line {line}", longest, "characters in a cell")
+    return [(line, [normalize("NFC", cell.strip()) for cell in cells]) for line, cells in grid.rows]
+
+
+def _under_the_header(table: Table, rows: Rows, options: Options) -> tuple[Table, Rows]:
+    lines = [line for line, _ in rows]
+    if options.header and options.header not in lines:
+        raise DataError(f"{table.place}, line {options.header}: --header names an empty line.")
+    if options.header is None:
+        top = _find_header(table.place, rows[:_ROWS_LOOKED_AT], options)
+    else:
+        top = lines.index(options.header) if options.header else None
+
+    start = _first_after_titles(rows) if top is None else top
+    notes = [f"{in_words('line', lines[:start])} (text above the table)"] if start else []
+    header, found, rows = [], "no header", rows[start:]
+    if top is not None:
+        header, found, rows = rows[0][1], f"header on line {lines[top]}", rows[1:]
+    again = [line for line, cells in rows if cells == header]
+    if again and not "".join(header).isdecimal():  # as joined files have
+        notes.append(f"{in_words('line', again)} (the header again)")
+        rows = [(line, cells) for line, cells in rows if cells != header]
+    description = f"{table.description}, {found}"
+    return replace(
+        table, header=header, description=description, notes=(*table.notes, *notes)
+    ), rows
+
+
+def _find_header(place: str, rows: Rows, options: Options) -> int | None:
+    """The position of the row of column names, if there is one."""
+    flagged = [
+        str(name) for flag in (*FLAGGED_ROLES, "annotators") for name in options.all_of(flag)
+    ]
+    usual = "|".join([KNOWN, *(key_of(name) for name in flagged if not name.isdecimal())])
+    head = [cells for _, cells in rows[:_MOST_TITLE_ROWS]]
+    known = [sum(is_named(cell, usual) for cell in cells if cell) for cells in head]
+    filled = [len(cells) - cells.count("") for cells in head]
+    full = min(3, max(filled))
+    data = [row for row, cells in enumerate(head) if filled[row] >= full and _values_in(cells)]
+
+    # Two known names make a header, if no data stands above them.
+    best = max(range(data[0] + 1 if data else len(head)), key=known.__getitem__)
+    if known[best] > 1:
+        return best
+    # Otherwise only the fullest row between the titles and the data can be one.
+    start = _first_after_titles(rows[:_MOST_TITLE_ROWS])
+    top = max(range(start, max([*data[:1], start + 1])), key=filled.__getitem__)
+    line, names = rows[top]
+    below = [_column(rows[top + 1 :], column) for column in range(len(names))]
+    is_header = _stands_as_a_header(names, below, has_known=known[top] > 0)
+    if is_header is None:
+        raise DataError(
+            f"{place}, line {line}: this row could hold scores or column names.",
+            advice=f"Give --header {line} if they are names, or --header 0 if not.",
+        )
+    return top if is_header else None
+
+
+def _stands_as_a_header(names: list[str], below: list[list[str]], has_known: bool) -> bool | None:
+    """By how a row differs from the columns below it. None if that cannot be seen."""
+    columns = list(zip(names, below, strict=True))
+    over_values = [name for name, cells in columns if name and holds_values(cells)]
+    if sum(map(is_a_sentence, names)) > 1:
+        # Two sentences make a row of data, unless they stand over scores, as a form's questions do.
+        return sum(map(is_a_sentence, over_values)) > 1
+    if not _values_in(names):
+        over_sentences = any(map(holds_sentences, below)) and " " not in "".join(names)
+        over_few_words = [
+            name not in cells and len(set(cells)) < len(cells) / 2 for name, cells in columns
+        ]
+        return bool(over_values) or has_known or over_sentences or sum(over_few_words) > 1
+    if below[0] and _is_next_id(names[0], below[0][0]) and not holds_values(below[0][:1]):
+        return False
+
+    numbers = [number(name) for name in _values_in(over_values)]
+    words = len(over_values) - len(numbers)
+    count_up = len(numbers) > 1 and numbers[0] in (0, 1) and all(map(_is_next, pairwise(numbers)))
+    starts_with_a_name = value(names[0]) is None and not holds_sentences(names[:1])
+    if (has_known and starts_with_a_name) or words > len(numbers) or (words and count_up):
+        return True  # such as "item, 1, 2, 3"; "B, N, K"; "mean, 1, 2, 3"
+    if below[0] and len(below[0]) > 2 and all(map(_is_next_id, [names[0], *below[0]], below[0])):
+        return False
+    may_number_raters = count_up and (len(numbers) > 2 or starts_with_a_name)
+    codes = [name for name, cells in columns if _towers_over(name, cells)]
+    return None if words or may_number_raters or len(codes) > 1 else False
+
+
+def _is_next(numbers: tuple) -> bool:
+    return None not in numbers and numbers[1] == numbers[0] + 1
+
+
+def _is_next_id(first: str, second: str) -> bool:
+    """As p2 is after p1, and 2 after 1."""
+    found = re.fullmatch(r"(\D*)(\d{1,18})\D*\n\1(\d{1,18})\D*", f"{first}\n{second}")
+    return found is not None and (bool(found[1]) or int(found[3]) == int(found[2]) + 1)
+
+
+def _towers_over(name: str, cells: list[str]) -> bool:
+    """As a rater's code does over the scores below it."""
+    scores = [score for score in map(number, cells) if score is not None]
+    return name.isdecimal() and len(scores) > 4 and int(name[:19]) > 2 * max(scores) > 0
+
+
+def is_a_sentence(cell: str) -> bool:
+    return cell.count(" ") > 3
+
+
+def _values_in(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell and value(cell) is not None]
+
+
+def _first_after_titles(rows: Rows) -> int:
+    for row, (_, cells) in enumerate(rows):
+        if len(cells) - cells.count("") > 1 or _values_in(cells):
+            return row
+    return 0
+
+
+def _is_a_total(cells: list[str]) -> bool:
+    """Whether a row is a word such as Total, followed by nothing but numbers."""
+    first, *rest = filter(None, cells)
+    return is_named(first, SUMMARY) and _values_in(rest) == rest
+
+
+def _with_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> Table:
+    """Only the cells at the end of a row may be absent or spare, and only if nothing is lost."""
+    table = replace(table, lines=[line for line, _ in rows], row_names=table.row_names[: len(rows)])
+    lengths = Counter(len(cells) for _, cells in rows)
+    usual = lengths.most_common(1)[0][0]
+    # With the sentences' columns named, spare cells are no sign of a sentence cut at a comma.
+    allows_spare = options.text_b and (table.format == "tab" or options.header == 0)
+    width = needed = len(table.header) or (min(lengths) if allows_spare else usual)
+    while table.header and needed and is_named(table.header[needed - 1], f"|{LEFT_BLANK}"):
+        needed -= 1
+    if 1 < max(lengths) < needed:  # no row reaches the last names
+        needed = max(lengths)
+    if not table.header and not any(cells[needed - 1 :] != [""] for _, cells in rows[:1]):
+        needed -= 1  # each line ends in a separator
+
+    spare = []
+    for row, (_, cells) in enumerate(rows):
+        if needed <= len(cells) <= width:
+            continue
+        is_long = table.format == "comma" and len(cells) > max(usual, width)
+        if is_long and not allows_spare and (cut := re.search(r"\b\d+,\d+\b", ",".join(cells))):
+            cause = f"a comma too many. Write 2.5 for 2,5, and quote text with commas: {cut[0]}"
+            raise table.error(row, cause + ".")
+        if any(cells[width:]) and (ragged or allows_spare):
+            spare.append(row)
+        elif any(cells[width:]) or (len(cells) < needed and not ragged):
+            raise table.error(
+                row,
+                f"{len(cells)} cells where {width} are expected (read as {table.description}). "
+                "Complete a short row, and quote cells that hold a separator.",
+                "Or give the line of the column names with --header (0 for none), and the columns "
+                "with --text-a, --text-b and --label or --score.",
+            )
+    if spare:
+        width = max(lengths)
+    check_limit(table.place, width * len(rows), "cells")
+    header = table.header + [""] * (width - len(table.header))
+    return replace(table, header=header, columns=[_column(rows, column) for column in range(width)])
+
+
+def _column(rows: Rows, column: int) -> list[str]:
+    return [cells[column] if column < len(cells) else "" for _, cells in rows]
+
+
+def _as_written(table: Table) -> Table:
+    """Know our own files, and take off the apostrophes that guard them against formulas."""
+    own = own_files.kind_of(table.header, table.columns)
+    is_sheet_as_text = set(SHEET_COLUMNS) <= set(table.header) and table.format != "workbook"
+    columns = own_files.without_guards(table.header, table.columns, bool(own) or is_sheet_as_text)
+    header = list(map(own_files.unguarded, table.header)) if own else table.header
+    return replace(table, own=own, header=header, columns=columns)
+
+
+def _rows_where(table: Table, column: int, wanted: str) -> Table:
+    cells, name = table.columns[column], table.name(column)
+    word = normalize("NFC", wanted).strip().casefold()
+    rows = [row for row, cell in enumerate(cells) if cell.casefold() == word]
+    if not rows:
+        seen = listed([f"{cell!r:.40}" for cell in dict.fromkeys(cells)])
+        raise DataError(f"{table.place}: --where finds no {wanted!r} in {name!r}, only {seen}.")
+    return table.only(rows, f"{len(cells) - len(rows):,} rows ({name} is not {wanted!r})")

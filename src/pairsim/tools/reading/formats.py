@@ -1,0 +1,280 @@
+"""Step 1: a file of any format, or a DataFrame, becomes a grid of text with its line numbers."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from pairsim.decoding import decode
+from pairsim.errors import DataError
+from pairsim.tools.reading.options import LIMITS, Options, check_limit
+from pairsim.tools.reading.records import Record, deft_records, json_records
+
+Rows = list[tuple[int, list[str]]]  # each row with the line that it starts on
+_SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma"}
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_ERROR_OR_FORMULA = re.compile(rb't="e"|<f[ >]')
+
+
+@dataclass
+class Grid:
+    """A text file, or one tab of a workbook. `place` and `description` are for messages.
+
+    `header` has the columns' names, if the format tells them. Where lines do not tell the rows
+    apart, `row_names` do. `notes` say what was passed over. The first grid of a workbook has the
+    tabs that hold no table or are hidden, as its `other_tabs`.
+    """
+
+    place: str
+    format: str  # "workbook", "DEFT", "JSON", "DataFrame", or the name of the separator
+    description: str
+    rows: Rows
+    header: list[str] | None = None
+    row_names: Sequence[object] = ()
+    encoding: str = "UTF-8"
+    sheet: str = ""
+    notes: list[str] = field(default_factory=list)
+    other_tabs: list["Grid"] = field(default_factory=list)
+
+
+def read_grids(path: Path, options: Options, strict: bool = True) -> list[Grid]:
+    """Several only for a workbook with several tables, of which --sheet chose none."""
+    content = _read_bytes(path)
+    if content.startswith((_ZIP, _OLD_OFFICE)):
+        return _workbook_grids(path, content, options.sheet, strict)
+    if options.sheet is not None and strict:
+        raise DataError(f"{path}: --sheet is for workbooks, and this is not one.")
+    declared = _DECLARED_ENCODING.match(content)
+    text, encoding = decode(path, content, options.encoding or declared and declared[1].decode())
+    if path.suffix.lower() == ".xml" or re.match(r"\s*<(\?xml|doc>)", text):
+        records, ruled_out = deft_records(path, text)
+        grid = _grid_of_records(path, "DEFT", "DEFT XML", records)
+        grid.notes = [f"line {line} (a negative id)" for line in ruled_out]
+    elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*\{\s*"', text):
+        grid = _grid_of_records(path, "JSON", "JSON", json_records(path, text))
+    else:
+        grid = _delimited_grid(path, text)
+    grid.description += f", {encoding}"
+    if not declared:
+        grid.encoding = encoding
+    return [grid]
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with LF line ends, and its encoding. `encoding` is for what is not Unicode."""
+    path = Path(path).expanduser()
+    return decode(path, _read_bytes(path), encoding)
+
+
+def encoding_warnings(used: str, given: str | None) -> list[str]:
+    if given or used.startswith("UTF"):
+        return []
+    return [f"Not Unicode, so {used} was guessed. If letters come out wrong, give --encoding."]
+
+
+def grid_of_frame(frame: pd.DataFrame) -> Grid:
+    """An index that has a name or holds text is the first column."""
+    labels = frame.index.tolist()
+    header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))
+    if any(frame.index.names) or frame.index.inferred_type != "integer":
+        if header:
+            header = [str(name or "") for name in frame.index.names] + header
+        frame = frame.reset_index(allow_duplicates=True)
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy()
+    rows = [(line, list(map(_text, row))) for line, row in enumerate(cells, 1)]
+    return Grid("the DataFrame", "DataFrame", "a DataFrame", rows, header, labels)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LIMITS["bytes"] + 1)
+    except OSError as error:
+        cause = "this is a folder, not a file" if path.is_dir() else error.strerror
+        raise DataError(f"{path}: {cause}.") from error
+    check_limit(path, len(content), "bytes")
+    return content
+
+
+def _grid_of_records(path: Path, form: str, description: str, records: list[Record]) -> Grid:
+    keys = list(dict.fromkeys(key for _, record in records for key in record))
+    check_limit(path, len(keys) * len(records), "cells")
+    rows = [(line, [record.get(key, "") for key in keys]) for line, record in records]
+    share_lines = len(dict(records)) < len(records)
+    row_names = range(1, len(rows) + 1) if share_lines else ()
+    return Grid(str(path), form, description, rows, keys, row_names)
+
+
+def _delimited_grid(path: Path, text: str) -> Grid:
+    if hint := re.match(r'"?sep=([\t;,])"?(?=\n)', text):  # Excel's way to name the separator
+        separator = hint[1]
+        text = text[hint.end() :]  # its line stays, empty, so that the others keep their numbers
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
+    check_limit(path, text.count("\n"), "rows")
+    check_limit(path, text.count(separator) + text.count("\n"), "cells")
+    rows = _tab_rows(path, text) if separator == "\t" else _quoted_rows(path, text, separator)
+    name = _SEPARATORS[separator]
+    return Grid(str(path), name, f"{name}-separated text", rows)
+
+
+def _fit(text: str, separator: str) -> float:
+    """The share of the first rows that `separator` cuts into equally many cells.
+
+    `csv.Sniffer` is misled by titles and by decimal commas.
+    """
+    is_tab = separator == "\t"
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=not is_tab
+    )
+    widths = []
+    for _ in range(200):
+        try:
+            cells = next(reader, [])
+        except csv.Error:  # the separator stands inside quotes
+            cells = ["one cell"]
+        if "".join(cells).strip():
+            widths.append(len(cells))
+    counts = Counter(width for width in widths if width > 1).values() or [0]
+    # Sentences hold commas and semicolons but hardly ever a tab, so any tab counts.
+    return (sum(counts) if is_tab else max(counts)) / max(len(widths), 1)
+
+
+def _quoted_rows(path: Path, text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append((line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error) and reader.line_num == line:
+            check_limit(f"{path}, line {line}", csv.field_size_limit(), "characters in a cell")
+        raise DataError(
+            f"{path}, line {line}: a cell opens with a quotation mark but does not end with one. "
+            'Put the whole cell in quotes and double those inside it: "a ""quoted"" word".'
+        ) from error
+    return rows
+
+
+def _tab_rows(path: Path, text: str) -> Rows:
+    """Quotes are plain text, unless they stand just where a spreadsheet would have put them."""
+    plain = [(line, row.split("\t")) for line, row in enumerate(text.split("\n"), 1)]
+    with_quotes = [cell for _, cells in plain for cell in cells if '"' in cell]
+    try:
+        quoted = _quoted_rows(path, text, "\t") if with_quotes else plain
+    except DataError:
+        return plain
+    plain_widths, quoted_widths = _widths(plain), _widths(quoted)
+    if plain_widths != quoted_widths:  # a quoted line break or tab, or else two stray quotes
+        return quoted if _odd_rows(quoted_widths) < _odd_rows(plain_widths) else plain
+    all_open_a_cell = all(cell.lstrip().startswith('"') for cell in with_quotes)
+    had_reason_to_quote = (
+        any('""' in cell for cell in with_quotes)
+        or all("," in cell for cell in with_quotes)
+        or len(with_quotes) >= plain_widths.total()  # all text is quoted
+    )
+    return quoted if all_open_a_cell and had_reason_to_quote else plain
+
+
+def _widths(rows: Rows) -> Counter[int]:
+    """How many filled rows have each number of cells."""
+    return Counter(len(cells) for _, cells in rows if any(map(str.strip, cells)))
+
+
+def _odd_rows(widths: Counter[int]) -> int:
+    return widths.total() - max(widths.values(), default=0)
+
+
+def _workbook_grids(path: Path, content: bytes, wanted: str | None, strict: bool) -> list[Grid]:
+    try:
+        tabs, hidden = _tabs(path, content)
+    except DataError:
+        raise
+    except Exception as error:  # a damaged workbook raises errors of a dozen kinds
+        raise DataError(
+            f"{path}: not a readable workbook ({error!s:.100}). Save it as xlsx or CSV."
+        ) from error
+    named = [tab for tab in tabs if tab.sheet.casefold() == str(wanted).casefold()]
+    if strict and wanted is not None and not named:
+        names = ", ".join(repr(tab.sheet) for tab in tabs)
+        raise DataError(f"{path}: there is no sheet {wanted!r}.", advice=f"Choose from {names}.")
+    tables = [tab for tab in tabs if tab.sheet not in hidden and _holds_a_table(tab)]
+    first, *others = named or tables or tabs[:1]
+    for tab in tabs:
+        if tab is not first and tab not in others:
+            why = "hidden" if tab.sheet in hidden else "it holds no table"
+            first.notes.append(f"sheet {tab.sheet!r} ({'another was chosen' if named else why})")
+            first.other_tabs += [] if named else [tab]
+    return [first, *others]
+
+
+def _holds_a_table(tab: Grid) -> bool:
+    """A tab of instructions has no row of two cells."""
+    return any(len(cells) - cells.count("") > 1 for _, cells in tab.rows)
+
+
+def _tabs(path: Path, content: bytes) -> tuple[list[Grid], set[str]]:
+    """Every tab, and the names of the hidden ones."""
+    has_formulas = False
+    if content.startswith(_ZIP):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        check_limit(path, sum(part.file_size for part in archive.filelist), "bytes when unpacked")
+        parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*xml$", name)]
+        has_formulas = any(_ERROR_OR_FORMULA.search(archive.read(name)) for name in parts)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    cells = {}
+    for name in book.sheet_names:
+        tab = book.get_sheet_by_name(name)
+        last_row, last_column = tab.end or (0, 0)
+        check_limit(path, (last_row + 1) * (last_column + 1), "cells")
+        cells[name] = tab.to_python(skip_empty_area=False)
+    if has_formulas:
+        _put_back_failures(content, cells)
+    tabs = []
+    for name, table in cells.items():
+        rows = [(line, list(map(_text_in_a_workbook, row))) for line, row in enumerate(table, 1)]
+        place = f"sheet {name!r}"
+        tabs.append(Grid(f"{path}, {place}", "workbook", f"workbook, {place}", rows, sheet=name))
+    visible = SheetVisibleEnum.Visible
+    return tabs, {tab.name for tab in book.sheets_metadata if tab.visible != visible}
+
+
+def _put_back_failures(content: bytes, cells: dict[str, Any]) -> None:
+    """Calamine leaves #REF! empty, and a formula that was never worked out: as a skipped score."""
+    formulas = open_xlsx(content)
+    for tab in open_xlsx(content, data_only=True):
+        for row, results in zip(cells[tab.title], tab.iter_rows(), strict=False):
+            for column, result in enumerate(islice(results, len(row))):
+                if result.data_type == "e":
+                    row[column] = result.value
+                elif result.value is None and result.data_type == "n":
+                    row[column] = formulas[tab.title][result.coordinate].value or ""
+
+
+def open_xlsx(content: bytes, data_only: bool = False) -> Any:
+    """Through openpyxl, for what a workbook holds beside its values."""
+    from openpyxl import load_workbook  # slow to import
+
+    with warnings.catch_warnings(action="ignore"):  # of unknown styles
+        return load_workbook(io.BytesIO(content), data_only=data_only)
+
+
+def _text_in_a_workbook(cell: object) -> str:
+    """A spreadsheet shows fifteen digits, and the rest is the noise of its arithmetic."""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).replace("\r\n", "\n")
+
+
+def _text(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -1,0 +1,279 @@
+"""Step 3: each layout of a table says who gave which cells to which item."""
+
+from dataclasses import dataclass, field, replace
+from itertools import combinations, zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pairsim.errors import DataError
+from pairsim.tools.reading import names
+from pairsim.tools.reading.cells import Table, is_a_sentence
+from pairsim.tools.reading.names import ANNOTATOR, TEXTS, WHO, has_word, is_named
+from pairsim.tools.reading.options import Options, Scale, check_limit
+from pairsim.tools.reading.roles import TARGETS, Roles, columns_of_ratings, named_roles
+from pairsim.tools.reading.values import listed_scores, unwrapped
+
+NAME_THEM = "Name the annotators' columns with --annotators."
+IF_LONG = "If each row is one rating, give --id, --annotator and --score."
+IF_SIDEWAYS = "If each row is one annotator and each column an item, give --row-per-annotator."
+RESHAPE = "The manual shows how to reshape a DataFrame and read that."
+
+
+class Part(NamedTuple):
+    """A column of ratings. `item` and `person` are one number for all its rows, or one for each."""
+
+    table: Table
+    column: int
+    item: Any
+    person: Any
+
+
+@dataclass
+class Layout:
+    """The table of `items` has a row for each item. `people` are the annotators' names.
+
+    `comments` are each an item's number, an annotator's name and a text.
+    """
+
+    items: Roles
+    people: list[str]
+    parts: list[Part]
+    comments: list[tuple[int, str, str]] = field(default_factory=list)
+    unnamed: bool = False
+    warnings: list[str] = field(default_factory=list)
+    # Of a sheet for each annotator:
+    paths: tuple[Path, ...] = ()
+    sources: dict[str, str] = field(default_factory=dict)
+    criteria: dict[str, list[str]] = field(default_factory=dict)
+    allowed: Scale | None = None
+
+    @property
+    def scale(self) -> Scale | None:
+        """That of --scale, or else what the sheets allow."""
+        return self.items.options.scale or self.allowed
+
+
+def layout_of(roles: Roles) -> Layout:
+    if is_long(roles):
+        return _from_long(roles)
+    table, options = roles.table, roles.options
+    if not options.annotators:
+        _check_is_wide(roles)
+    roles.drop("label", "score", "annotator")
+    columns, unnamed = roles.annotators, len(roles.annotators) == 1
+    if unnamed:  # the one column holds a list of scores, by nobody in particular
+        lists = list(map(listed_scores, table.columns[columns[0]]))
+        check_limit(table.place, max(map(len, lists)) * len(lists), "cells")
+        places = list(map(list, zip_longest(*lists, fillvalue="")))
+        if len(places) < 2:
+            raise table.refusal("--annotators needs two columns, or one that holds lists.")
+        table = replace(table, header=[table.name(columns[0])] * len(places), columns=places)
+        columns = list(range(len(places)))
+    people = [table.name(column) for column in columns]
+    if unnamed or not any(table.header):
+        people = [f"A{place + 1}" for place in range(len(columns))]
+    rows = np.arange(len(table.lines))
+    parts = [Part(table, column, rows, person) for person, column in enumerate(columns)]
+    return Layout(roles, people, parts, _comments(roles, rows), unnamed)
+
+
+def _comments(roles: Roles, item: np.ndarray) -> list[tuple[int, str, str]]:
+    rows = zip(item.tolist(), roles.cells("annotator"), roles.cells("comment"), strict=True)
+    return [(number, who, text) for number, who, cell in rows if cell and (text := unwrapped(cell))]
+
+
+def _check_is_wide(roles: Roles) -> None:
+    """Refuse unless the names leave no doubt that rows are items, and the columns people."""
+    table = roles.table
+    people = [table.header[column] for column in roles.annotators]
+    are_numbered = all(is_named(name, ANNOTATOR) for name in people)
+    if table.own == "disputes":
+        cause = "this is a list of disputes: it lacks every item on which the annotators agree."
+        raise table.refusal(cause, "Analyse their own scores, and give this file to --adjudicated.")
+    if table.own == "gold" and not people:
+        raise table.refusal("this is a gold file, without its annotators' scores.")
+    if len(people) > 1 and all(sum(map(bool, row)) < 2 for row in _rows(table, roles.annotators)):
+        cause = "no row has two scores, as when each point of the scale has a column."
+        raise table.refusal(cause, RESHAPE)
+    if _has_a_row_per_rating(roles, are_numbered):
+        raise table.refusal("the rows look like one rating each.", f"{IF_LONG} {NAME_THEM}")
+    if len(people) < 2:
+        raise table.refusal(
+            "found no two annotators.",
+            f"{NAME_THEM} Ratings in words need --order (lowest first), --positive, or --nominal "
+            f"if they have no order. {IF_LONG}",
+        )
+    first = table.used()[0]
+    is_turned = (
+        is_named(table.header[first], f"{WHO}|{names.RESPONDENT}|{names.TIME}")
+        or all(is_named(cell, names.RATER) for cell in table.columns[first][:20])
+        or all(is_named(name, names.QUESTION) or is_a_sentence(name) for name in people)
+    )
+    if is_turned and not (are_numbered or roles.options.id or roles.has(*TEXTS)):
+        advice = f"{IF_SIDEWAYS} If each row is an item, name its column with --id."
+        raise table.refusal("the rows may be people, as in the answers to a form.", advice)
+
+    doubtful = _unlike_the_others(people) + [n for n in people if has_word(n, names.MEASURE)]
+    if not are_numbered:  # among people's names, Min and Gold could be two more
+        rated = columns_of_ratings(replace(roles, of={}))
+        others = [table.header[column] for column in rated if table.repeats(column)]
+        doubtful += [name for name in others if has_word(name, names.FORENAME) and name != "moy"]
+    if doubtful and table.own != "gold":
+        raise table.refusal(f"{doubtful[0]!r} may be an annotator, or may be none.", NAME_THEM)
+
+
+def _rows(table: Table, columns: list[int]) -> Any:
+    return zip(*(table.columns[column] for column in columns), strict=True)
+
+
+def _has_a_row_per_rating(roles: Roles, are_numbered: bool) -> bool:
+    """A column named as who rated repeats; or two columns both repeat, but never together."""
+    table = roles.table
+    n_rows = len(table.lines)
+    often = [c for c in table.used() if len(set(table.columns[c])) <= n_rows / 2]
+    often = [column for column in often if table.is_filled(column)]
+    says_who = any(is_named(table.header[column], WHO) for column in often)
+    if says_who and (not are_numbered or roles.of.get("id") in often):
+        return True
+    keys = often[:2] if not any(table.header) and len(roles.annotators) < 4 else []
+    couples = [(roles.of["id"], other) for other in often] if roles.of.get("id") in often else []
+    couples += combinations(keys, 2)
+    return any(len(set(_rows(table, list(couple)))) == n_rows for couple in couples)
+
+
+def check_for_raters(roles: Roles) -> None:
+    """Refuse pairs that repeat because each row is the rating of somebody who is not named so."""
+    table, pairs = roles.table, list(zip(*map(roles.cells, TEXTS), strict=True))
+    for column in roles.unused():
+        cells = table.columns[column]
+        is_once_each = len(set(zip(pairs, cells, strict=True))) == len(pairs)
+        if is_once_each and len(set(cells)) <= len(cells) / 4:
+            raise table.refusal(
+                f"the pairs repeat, each time with another {table.name(column)!r}.",
+                "If that is who rated, give it to --annotator. If not, name the column to analyse "
+                "with --label or --score.",
+            )
+
+
+def _unlike_the_others(given: list[str]) -> list[str]:
+    """Such as Other beside A1 to A3, `weight` among forenames, or Age among a form's questions."""
+    middle = sorted(given)[len(given) // 2]
+    is_a_trio = len(given) == 3  # A1, A2 and Carl are three people
+    numbered = f"{ANNOTATOR}|{names.QUESTION}"
+    for is_usual, share in [
+        (lambda name: is_named(name, numbered) or (is_a_trio and name.istitle()), 0),
+        (lambda name: not name.islower(), 0.6),
+        (is_a_sentence, 0.8),
+        (lambda name: len(name) > 10 and name[:10] == middle[:10], 0.8),
+    ]:
+        odd = [name for name in given if not is_usual(name)]
+        if odd and len(given) - len(odd) > max(share * len(given), 1):
+            return odd
+    return []
+
+
+def is_long(roles: Roles) -> bool:
+    has_rating = roles.first_of("label", "score") or len(roles.annotators) == 1
+    return roles.has("annotator") and bool(has_rating) and not roles.options.annotators
+
+
+def item_numbers(roles: Roles) -> np.ndarray:
+    """Which item each row rates: by its id, unless there is none or it only numbers the rows."""
+    by_id = roles.has("id") and (roles.table.repeats(roles.of["id"]) or not roles.has(*TEXTS))
+    keys = roles.cells("id") if by_id else list(zip(*map(roles.cells, TEXTS), strict=True))
+    return pd.factorize(pd.Series(keys, dtype=object))[0]
+
+
+def _from_long(roles: Roles) -> Layout:
+    table = roles.table
+    target = roles.first_of("score", "label")
+    column = roles.of[target] if target else roles.annotators[0]
+    roles.drop(*TARGETS)
+    roles.of["score"], roles.annotators = column, []
+    has_items = roles.has("id") and (roles.options.id or table.repeats(roles.of["id"]))
+    if not (has_items or roles.has(*TEXTS)):  # an id that numbers the rows gives way
+        like_ids = [column for column in roles.free() if names.names_an_id(table.header[column])]
+        ids = list(filter(table.repeats, roles.free("|".join(names.NAMES["id"])) or like_ids))
+        if len(ids) != 1:
+            advice = "Name the items' column, or columns, with --id."
+            raise table.refusal("cannot tell which item each row rates.", advice)
+        roles.of["id"] = ids[0]
+    for role in filter(roles.has, ("id", "annotator")):
+        if "" in roles.cells(role):
+            name = table.name(roles.of[role])
+            raise table.error(roles.cells(role).index(""), f"{name!r} is empty.")
+
+    item = item_numbers(roles)
+    person, people = pd.factorize(pd.Series(roles.cells("annotator")))
+    # What describes an item comes from whichever of its rows has it.
+    columns = list(table.columns)
+    described = [
+        roles.of[role] for role in (*TEXTS, "split", "group", "document") if roles.has(role)
+    ]
+    for other in described + roles.compared:
+        cells = pd.Series(columns[other]).replace("", None)
+        first = cells.groupby(item).transform("first")
+        if (differs := cells.notna() & (cells != first)).any():
+            raise table.error(
+                int(differs.argmax()),
+                f"an earlier row has this item with another {table.name(other)!r}. Correct it.",
+                "Or name all the columns that tell the items apart with --id.",
+            )
+        columns[other] = first.fillna("").tolist()
+    items = replace(table, columns=columns).only(np.unique(item, return_index=True)[1].tolist())
+    parts = [Part(table, column, item, person)]
+    return Layout(replace(roles, table=items), list(people), parts, _comments(roles, item))
+
+
+def has_a_row_per_annotator(table: Table, options: Options) -> bool:
+    """By the flag or by the names: columns item1, item2, item3, or a row for each `rater`."""
+    over_scores = "|".join([ANNOTATOR, *names.NAMES["score"], *names.NAMES["label"]])
+    has_other_flags = options.annotators or options.id or options.label or options.score
+    if options.row_per_annotator or has_other_flags or Roles(table, options).free(over_scores):
+        return options.row_per_annotator
+    first, *others = table.used()
+    if is_named(table.header[first], WHO) and not table.repeats(first):
+        return len(columns_of_ratings(Roles(table, options, {"annotator": first}))) > 2
+    return sum(is_named(table.header[column], names.ITEM) for column in others) > 2
+
+
+def from_rows(table: Table, options: Options) -> Layout:
+    """Each row is one annotator's, and the names of the columns are the items' ids."""
+    roles = named_roles(table, options)
+    roles.drop(*(role for role in names.NAMES if role != "annotator"))
+    rated = columns_of_ratings(roles)
+    first = [column for column in table.used()[:1] if column not in rated]
+    for column in roles.free(f"{WHO}|{names.RESPONDENT}") + first:
+        if not (table.repeats(column) or is_named(table.header[column], names.TIME)):
+            roles.of.setdefault("annotator", column)
+    if not roles.annotators:
+        for column in columns_of_ratings(roles):
+            name = table.header[column]  # in a sentence, a word such as "final" means nothing
+            if name.count(" ") > 1 or not names.names_no_rating(name):
+                roles.annotators.append(column)
+        if not roles.annotators:
+            raise table.refusal("no column holds scores.", "For words, give --order or --nominal.")
+        if odd := _unlike_the_others([table.header[column] for column in roles.annotators]):
+            raise DataError(
+                f"{table.place}: the column {odd[0]!r:.60} is unlike the others, and may be no "
+                "item. Delete it.",
+                advice="Or give the numbers of the items' columns with --annotators.",
+            )
+    people = [name or table.where([row]) for row, name in enumerate(roles.cells("annotator"))]
+    ids = [table.name(column) for column in roles.annotators]
+    items = replace(
+        table,
+        description=f"{table.description}, a row for each annotator",
+        header=["the names of the columns"],
+        columns=[ids],
+        lines=table.lines[:1] * len(ids),
+        notes=tuple(roles.not_used()),
+        row_noun="column",
+        row_names=list(map(repr, ids)),
+    )
+    rows = np.arange(len(people))
+    parts = [Part(table, column, item, rows) for item, column in enumerate(roles.annotators)]
+    return Layout(Roles(items, options, {"id": 0}), people, parts)
