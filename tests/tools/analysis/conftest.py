@@ -108,6 +108,10 @@ class SimulatedCampaign:
     def files(self):
         return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
+    def fair(self, items):
+        """A decision for each item, as an adjudicator might make it: one annotator's score."""
+        return {item: float(self.random.choice(self.scores.loc[item])) for item in items}
+
     def listed(self):
         """The current list of disputes, with each cell as text."""
         return pd.read_csv("report/disputes.csv", dtype=str, keep_default_na=False)

@@ -1,5 +1,6 @@
 """Rounds of adjudication, and the slips that people make in a list. Annotators are simulated."""
 
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -29,7 +30,7 @@ def campaign(new_campaign, gold_alone):
 
 @pytest.mark.parametrize("path", [CSV, XLSX, "mine.csv", "mine.xlsx"])
 def test_a_second_round_keeps_the_first(campaign, path):
-    first, second = dict.fromkeys(campaign.ids[:10], 1.5), dict.fromkeys(campaign.ids[10:15], 4)
+    first, second = campaign.fair(campaign.ids[:10]), campaign.fair(campaign.ids[10:15])
     assert campaign.run(campaign.decide(first, path))[0] == 0
     code, said = campaign.run(campaign.decide(second, path))
     assert code == 0 and "Decisions: 15 " in said and "Warning" not in said
@@ -43,7 +44,7 @@ def test_two_files_both_apply_and_a_conflict_names_both(campaign):
     campaign.assert_gold({one: 1, two: 2, three: 3})
     code, said = campaign.run("ida.csv", campaign.decide({two: 5}, "max.xlsx"))
     assert code == 1
-    assert all(part in said for part in (two, "2 in ida.csv, line 3", "max.xlsx", "5 here"))
+    assert all(part in said for part in (two, "2 in ida.csv, line 3", "5 in max.xlsx"))
 
 
 def test_a_run_stops_before_it_drops_a_decision(campaign):
@@ -52,8 +53,8 @@ def test_a_run_stops_before_it_drops_a_decision(campaign):
     campaign.run(campaign.decide({one: "drop"}, "ida.csv"))
     for files in ([], ["max.csv"], [campaign.decide({one: "", two: 2}, "emptied.csv")]):
         code, said = campaign.run(*files)
-        assert code == 1 and "would drop (1," in said and CSV in said
-    assert campaign.run("max.csv", CSV)[0] == 0
+        assert code == 1 and "would drop" in said and XLSX in said
+    assert campaign.run("max.csv", XLSX)[0] == 0
     campaign.assert_gold({one: "drop", two: 2})
 
 
@@ -61,15 +62,59 @@ def test_a_report_of_another_kind_does_not_remove_decisions(campaign, english_sa
     campaign.run(campaign.decide({campaign.ids[0]: 1}))
     english_sample.to_csv("pairs.csv", index=False)
     assert main(["analyse", "pairs.csv", "--out", "report"]) == 1
-    assert "would drop" in capsys.readouterr().err
+    assert "another item" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("path", [CSV, XLSX])
-def test_a_list_that_was_filled_in_but_not_given_is_pointed_to(campaign, path):
-    campaign.run(campaign.decide({campaign.ids[1]: 2}))
-    campaign.decide({campaign.ids[0]: 1}, path)
-    code, said = campaign.run()
-    assert code == 1 and "has been edited" in said and path in said
+@pytest.mark.parametrize("given", [[], [CSV], [XLSX]])
+def test_two_edited_lists_get_one_message_with_the_whole_command(campaign, given):
+    first, second, third = ({item: 2} for item in campaign.ids[:3])
+    campaign.run(campaign.decide(first))
+    campaign.decide(second, CSV)
+    campaign.decide(third, XLSX)
+    flags = ["--no-models", "--missing", "no idea", "skip", "--seed", "0"]
+    code, said = campaign.run(*given, flags=flags)
+    _, *command = shlex.split(said.splitlines()[-1])
+    assert code == 1 and {*flags} < {*command} and main(command) == 0
+    campaign.assert_gold(first | second | third)
+
+
+def test_a_withdrawn_decision_does_not_come_back_with_its_old_list(campaign):
+    one, two = campaign.ids[:2]
+    campaign.run(campaign.decide({one: 1, two: 2}, "round1.csv"))
+    campaign.run(campaign.decide({two: "undo"}, "round2.csv"))
+    for later in ("round2.csv", CSV, XLSX):
+        code, said = campaign.run("round1.csv", later)
+        assert code == 1 and "2 in round1.csv" in said and f"undo in {later}" in said
+    campaign.assert_gold({one: 1})
+
+
+@pytest.mark.parametrize("others", [[], ["ida.csv"]])
+def test_a_list_that_was_never_saved_is_refused(campaign, others):
+    campaign.decide({campaign.ids[0]: 1}, "ida.csv")
+    code, said = campaign.run(*others, XLSX)
+    assert code == 1 and f"{XLSX} holds no decision" in said
+
+
+@pytest.mark.parametrize("ascending", [True, False])
+@pytest.mark.parametrize("path", ["ida.csv", "ida.xlsx"])
+def test_the_decisions_sorted_alone_are_refused(campaign, path, ascending):
+    decided = campaign.fair(campaign.ids[::2])
+    column = pd.Series(decided).sort_values(ascending=ascending)
+    code, said = campaign.run(campaign.decide(dict(zip(campaign.ids, column, strict=False)), path))
+    assert code == 1 and "sorted alone" in said
+    listed = pd.read_csv(campaign.decide(decided, "whole.csv"))
+    listed.sort_values("new score", ascending=ascending).to_csv("whole.csv", index=False)
+    assert campaign.run("whole.csv")[0] == 0
+    campaign.assert_gold(decided)
+
+
+def test_many_decisions_outside_their_pairs_scores_need_reasons(campaign):
+    scores = campaign.fair(campaign.ids).values()
+    moved = dict(zip(campaign.ids[1:], scores, strict=False))
+    code, said = campaign.run(campaign.decide(moved))
+    assert code == 1 and "outside its pair's own scores" in said
+    assert campaign.run(campaign.decide(dict.fromkeys(moved, "meant"), column="reason"))[0] == 0
+    campaign.assert_gold(moved)
 
 
 def test_a_folder_whose_gold_file_alone_has_the_decisions(campaign):
@@ -102,11 +147,11 @@ def test_a_late_annotator_gives_a_fresh_list_with_the_decisions_kept(campaign):
 def test_a_decision_can_be_changed_or_withdrawn_and_the_old_one_stays_on_file(campaign):
     one, two = campaign.ids[:2]
     campaign.run(campaign.decide({one: 1, two: 2}, "ida.csv"))
-    before = Path(CSV).read_bytes()
+    before = Path(XLSX).read_bytes()
     code, said = campaign.run(campaign.decide({one: 4, two: "undo"}, "ida.csv"))
-    assert code == 0 and f"{one} from 1 to 4" in said and "1 withdrawn" in said
+    assert code == 0 and f"{one} changes from 1 to 4" in said and "1 withdrawn" in said
     campaign.assert_gold({one: 4})
-    assert Path("report/adjudicated/disputes-1.csv").read_bytes() == before
+    assert Path("report/adjudicated/disputes-1.xlsx").read_bytes() == before
 
 
 def test_a_decision_and_its_reason_outlast_the_dispute(campaign):
@@ -124,22 +169,22 @@ def test_a_decision_and_its_reason_outlast_the_dispute(campaign):
     assert campaign.listed().iloc[-1][["id", "reason"]].tolist() == [item, "'- other dates"]
 
 
-def test_one_corrected_score_warns_and_the_decision_stands(campaign):
+def test_one_corrected_score_is_told_and_the_decision_stands(campaign):
     item = campaign.ids[0]
     campaign.decide({item: 1})
     campaign.scores.loc[item, "bo"] = abs(campaign.scores.loc[item, "bo"] - 0.5)
     campaign.fill_sheet("bo", campaign.scores["bo"])
     code, said = campaign.run(CSV)
-    assert code == 0 and "disputes.csv: a score on line 2 is not" in said
+    assert code == 0 and "1 of them beside a score or sentence that has changed" in said
     campaign.assert_gold({item: 1})
 
 
 def test_renamed_sheets_are_no_slip_and_sorting_is_still_found(campaign):
-    campaign.decide(decided := dict.fromkeys(campaign.ids[:5], 1), "ida.csv")
+    campaign.decide(decided := campaign.fair(campaign.ids[:5]), "ida.csv")
     for name in campaign.scores:
         Path(f"sheets/{name}.xlsx").rename(f"sheets/dr {name}.xlsx")
     code, said = campaign.run("ida.csv")
-    assert code == 0 and "Warning" not in said and "that name now: anna, bo, carl" in said
+    assert code == 0 and "Warning" not in said and "not used: anna, bo, carl" in said
     campaign.assert_gold(decided)
     listed = pd.read_csv("ida.csv")
     listed[["id", "text_a", "text_b"]] = listed[["id", "text_a", "text_b"]].to_numpy()[::-1]
@@ -152,20 +197,19 @@ def test_renamed_sheets_are_no_slip_and_sorting_is_still_found(campaign):
     "columns", [["id"], ["id", "text_a", "text_b"], ["line", "id", "text_a", "text_b", "document"]]
 )
 def test_columns_sorted_alone_are_refused(campaign, columns, rows_kept):
-    listed = pd.read_csv(campaign.decide(dict.fromkeys(campaign.ids[:10], 1), "ida.csv"))
+    listed = pd.read_csv(campaign.decide(campaign.fair(campaign.ids[:10]), "ida.csv"))
     listed[columns] = listed[columns].sort_values("id").to_numpy()
     listed.head(rows_kept).to_csv("ida.csv", index=False)
     code, said = campaign.run("ida.csv")
     assert code == 1 and "ida.csv, line" in said and "sorted" in said
 
 
-@pytest.mark.parametrize("column", ["final", "mean", "reason", "anna"])
+@pytest.mark.parametrize("column", ["final", "mean", "reason", "anna", "comments"])
 @pytest.mark.parametrize("others", [0, 1])
-def test_a_decision_in_another_column_is_named(campaign, column, others):
+def test_a_decision_in_another_column_is_refused(campaign, column, others):
     campaign.decide(dict.fromkeys(campaign.ids[5 : 5 + others], 1))
     code, said = campaign.run(campaign.decide({campaign.ids[0]: 4.25}, column=column))
-    assert code == 1 - others and "line 2" in said
-    assert column in said or "is not the one that the annotator gives" in said
+    assert code == 1 and "line 2: a decision seems to be typed in another column" in said
 
 
 @pytest.mark.parametrize("typed", ["yes", "true", "7", "-1", "2,5", "02. Mai", "=D2"])
@@ -215,6 +259,9 @@ def test_the_workbook_is_made_for_the_job(campaign):
     sheet = load_workbook(XLSX)["Disputes"]
     first = {name.value: cell for name, cell in zip(sheet[1], sheet[2], strict=True)}
     assert first["comments"].value == "bo: =unsure" == campaign.listed()["comments"][0]
+    assert list(first)[:5] == ["id", "text_a", "text_b", "new score", "reason"]
+    assert sum(sheet.column_dimensions[letter].width for letter in "ABCDE") < 130  # a laptop's
+    assert sheet.auto_filter.ref == sheet.dimensions
     assert first["text_a"].alignment.wrap_text and first["document"].value.startswith("text")
     (rule,) = sheet.data_validations.dataValidation
     assert first["new score"].coordinate in rule.sqref and "4.5,5,drop" in rule.formula1
@@ -247,14 +294,14 @@ def study_of(folder, ratings, decided, **options):
         ("line,new score\n4,3\n", {2: 3}),
         ("Round 2\nid;new score\nz;2,5\n7;Drop\n", {2: 2.5, 0: "drop"}),
         ("id,text_a,text_b,new score\nz,,g,2\n", {2: 2}),
-        ("", "the file is empty"),
-        ("id,new score\n8,2\n", "line 2: no scored item has the id '8'"),
-        ("id,new score\n007,2\n7,3\n", "line 3: an earlier row"),
+        ("", "empty|no decision"),
+        ("id,new score\n8,2\n", "line 2: no scored items have"),
+        ("id,new score\n007,2\n7,3\n", "2 in .*line 2, and 3 in .*line 3"),
         ("id,new score\n007,high\n", "line 2: the new score 'high'"),
         ("id,text_a,text_b,new score\n007,c d,b,2\n", "line 2: .* has other sentences"),
-        ("id,score\n007,2\n", "no column 'new score'"),
+        ("id,score\n007,2\n", "no decision"),
         ("id,new score,New score\n007,2,3\n", "two columns"),
-        ("id,new score\n007,?\n", "'[?]' decides nothing"),
+        ("id,new score\n007,?\n", "no decision"),
     ],
 )
 def test_new_scores_find_their_items_or_are_refused(tmp_path, rows, outcome):
@@ -266,11 +313,10 @@ def test_new_scores_find_their_items_or_are_refused(tmp_path, rows, outcome):
             study_of(tmp_path, ratings, rows)
 
 
-def test_the_encoding_that_a_warning_advises_applies_to_the_decisions(tmp_path):
+def test_the_encoding_given_applies_to_the_decisions(tmp_path):
     ratings, decided = tmp_path / "ratings.csv", tmp_path / "decided.csv"
     ratings.write_text("id,A1,A2\nx,1,2\ny,4,3\n", "utf-8")
     decided.write_text("id,reason,new score\nx,příliš žluté,2\n", "cp1250")
-    assert "--encoding" in Study(None, ratings, adjudicated=decided).warnings()[0]
     study = Study(None, ratings, adjudicated=decided, options={"encoding": "cp1250"})
     assert not study.warnings() and study.disputes()["reason"][0] == "příliš žluté"
 

@@ -15,8 +15,17 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.metrics import accuracy_score, f1_score
+from sklearn.model_selection import cross_val_predict
 
-from pairsim import DissimilaritySVC, SimilarityForest, evaluation, read_pairs, read_ratings
+from pairsim import (
+    CombinedClassifier,
+    DissimilaritySVC,
+    SimilarityForest,
+    evaluation,
+    files,
+    read_pairs,
+    read_ratings,
+)
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
 from pairsim.similarity import regression
 from pairsim.tools.analysis import study_report
@@ -146,6 +155,40 @@ def test_manual_ratings(tmp_path):
     assert disputes.std(axis=1).round(6).is_monotonic_decreasing
 
 
+def test_the_majority_of_twelve_balanced_pairs_is_half_and_the_seed_deals_the_folds(tmp_path):
+    pairs = read_pairs(ENGLISH).groupby("label").head(6)
+    pairs.to_csv(file := tmp_path / "twelve.csv", index=False)
+    analyse(file, tmp_path, "--seed", 3)
+    assert table(tmp_path, "models", index_col=0).at["Majority class", "accuracy"] == 50
+    folds = {seed: Study(None, file, seed=seed).trial.folds for seed in (0, 3)}
+    model = CombinedClassifier(random_state=3)
+    for seed, cv in folds.items():
+        said = cross_val_predict(model, pairs, pairs["label"], cv=cv, method="predict_proba")
+        is_same = np.allclose(table(tmp_path, "held_out")["probability"], said[:, 1], atol=1e-6)
+        assert is_same == (seed == 3)
+
+
+def test_ratings_in_ordered_words_are_quoted_by_ordinal_alpha(tmp_path):
+    ranks = (read_ratings(TRAIN).scores // 2).astype(int)
+    words = ["low", "middle", "high"]
+    ranks.map(words.__getitem__).to_csv(tmp_path / "words.csv", index=False)
+    text = " ".join(analyse(tmp_path / "words.csv", tmp_path, "--order", *words).text.split())
+    expected = krippendorff.alpha(ranks.T.to_numpy(), level_of_measurement="ordinal")
+    assert re.search(rf"Krippendorff's alpha \(ordinal\), [^.]* is {expected:.3f}", text)
+    assert "ICC" not in text and "alpha (interval)" not in text
+
+
+def test_another_input_never_replaces_a_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "IN_CHECKOUT", False)
+    monkeypatch.chdir(tmp_path)
+    for name in "abab":
+        (tmp_path / name).mkdir(exist_ok=True)
+        (tmp_path / name / "scores.csv").write_text(f"id,Ana,Bo\n{name},1,2\nz,4,3\n", "utf-8")
+        assert main(["analyse", f"{name}/scores.csv"]) == 0
+    firsts = {path.name: table(path, "gold")["id"][0] for path in Path("build/analysis").iterdir()}
+    assert firsts == {"scores": "a", "scores-2": "b"}
+
+
 def test_coverage_counts_the_words_that_the_models_find(tmp_path, monkeypatch):
     pairs = pd.DataFrame({"text_a": "Été froid", "text_b": [f"été {n}" for n in range(40)]})
     pairs.assign(label=[0, 1] * 20).to_csv(tmp_path / "pairs.csv", index=False)
@@ -160,18 +203,18 @@ def test_coverage_counts_the_words_that_the_models_find(tmp_path, monkeypatch):
 def test_users_text_stays_text(tmp_path):
     pairs = read_pairs(ENGLISH).head(40)
     pairs.loc[0, "text_a"] = ""
+    read_pairs(ENGLISH).tail(30).to_csv(test := tmp_path / "test.csv", index=False)
     pairs.rename(columns={"split": MARKUP}).to_csv(tmp_path / "train.csv", index=False)
     new = pd.DataFrame({"=x": ["007", "-2"], "Q1": ["=1+1", "None"], "Q2": [MARKUP, "@b c"]})
     new.to_csv(tmp_path / "new.csv", index=False, sep=";")
     (tmp_path / "vectors.txt").write_text("2 2\nthe 1 0\na 0 1\n", encoding="utf-8")
-    flags = ["--test", ENGLISH, "--predict", tmp_path / "new.csv", "--language", "sw"]
+    flags = ["--test", test, "--predict", tmp_path / "new.csv", "--language", "sw"]
     flags += ["--vectors", tmp_path / "vectors.txt"]
     page = analyse(tmp_path / "train.csv", out := tmp_path / "out {1}", *flags)
     assert page.text.count(MARKUP) == 2
     for words in (
         "not stemmed",
         "empty on line 2",
-        "39 of the 240 test pairs are training",
         "vectors cover",
     ):
         assert words in page.text
@@ -183,7 +226,7 @@ def test_users_text_stays_text(tmp_path):
         ["-2", "None", "'@b c"],
     ]
     kernel = DissimilaritySVC(language="sw").fit(pairs, pairs["label"])
-    assert table(out, "held_out")["Kernel"].tolist() == kernel.predict(read_pairs(ENGLISH)).tolist()
+    assert table(out, "held_out")["Kernel"].tolist() == kernel.predict(read_pairs(test)).tolist()
 
 
 def test_yes_no_ratings_with_a_constant_annotator(tmp_path):
@@ -255,7 +298,7 @@ def test_unnamed_raters_get_no_table_that_needs_to_know_who_rated(tmp_path):
     assert "There is no verdict" in page.text and "A1" not in page.text
 
 
-def test_the_findings_name_who_agrees_with_nobody_and_the_stray_cell(new_campaign):
+def test_the_findings_name_who_agrees_with_nobody(new_campaign):
     campaign = new_campaign(size=60)
     campaign.add_annotator("dora")
     campaign.fill_sheet("dora", campaign.scores["dora"].set_axis(campaign.scores.index[::-1]))
@@ -265,11 +308,10 @@ def test_the_findings_name_who_agrees_with_nobody_and_the_stray_cell(new_campaig
     text = " ".join(analyse("sheets", out := Path("report"), "--no-models").text.split())
     without = krippendorff.alpha(campaign.scores.drop(columns="dora").T.to_numpy())
     assert (
-        f"dora agrees with nobody. Without those scores, interval alpha would be {without:.3f}"
+        f"Agrees with nobody: dora. Without those scores, interval alpha would be {without:.3f}"
         in text
     )
     assert "Quote that figure" not in text and "dora.xlsx" in text
-    assert re.search(r"3\.7 by bo \(bo\.xlsx, line \d+\)", text)
     for name in ("gold", "consensus"):
         assert set(table(out, name)["Avg"]) <= set(range(6))
     assert table(out, "comments")[["id", "comment"]].to_numpy().tolist() == [[item, MARKUP]]

@@ -98,5 +98,5 @@ def test_a_second_file_may_have_a_layout_of_its_own(tmp_path):
     second.write_text("label,sentence2,sentence1\n1,b,a\n", encoding="utf-8")
     options = {"text_a": "x", "text_b": "y", "label": "z"}
     study = Study(None, first, test=second, predict=first, options=options)
-    assert study.test.to_numpy().tolist() == [["a", "b", 1, 2]]
+    assert study.trial.scored.to_numpy().tolist() == [["a", "b", 1, 2]]
     assert len(study.unlabelled) == 12

@@ -63,7 +63,7 @@ def test_two_texts_become_an_adjudicated_gold_file(
 
     request.getfixturevalue("no_kernel")  # one report from a real kernel is enough
     analyse += ["--adjudicated", "report/disputes.csv"]
-    assert "is empty" in refused(*analyse)
+    assert "holds no decision" in refused(*analyse)
     disputes = pd.read_csv("report/disputes.csv")
     disputes.loc[:1, "new score"] = 2.5, 9
     disputes.to_csv("report/disputes.csv", index=False)

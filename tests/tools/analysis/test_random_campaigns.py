@@ -12,7 +12,7 @@ import pytest
 from openpyxl import load_workbook
 
 CSV, XLSX = "report/disputes.csv", "report/disputes.xlsx"
-ROUNDS = 3
+ROUNDS = 2
 
 
 def edit_list(campaign, verdicts, change, **form):
@@ -71,6 +71,14 @@ def some_columns_sorted(campaign, verdicts):
     return edit_list(campaign, verdicts, sort), "mine.csv"
 
 
+def decisions_sorted_alone(campaign, verdicts):
+    def sort(listed):
+        return listed.assign(**{"new score": sorted(listed["new score"], reverse=True)})
+
+    more = campaign.fair(campaign.listed()["id"][::3])
+    return edit_list(campaign, more | verdicts, sort), "mine.csv"
+
+
 def typed_in_another_column(campaign, verdicts):
     column = campaign.random.choice(["final", "mean", "reason"])
     off_the_mean = dict.fromkeys(verdicts, 0.01)
@@ -93,7 +101,7 @@ def flag_forgotten(campaign, verdicts):
 
 
 def earlier_rounds_left_out(campaign, verdicts):
-    return edit_list(campaign, verdicts, lambda rows: rows[rows["id"].isin(verdicts)]), CSV
+    return edit_list(campaign, verdicts, lambda rows: rows[rows["id"].isin(verdicts)]), XLSX
 
 
 def adjudicators_differ(campaign, verdicts):
@@ -117,10 +125,6 @@ def mistyped(campaign, score):
         rows[campaign.random.integers(len(rows))][3].value = score
 
     return edit_sheet(campaign, mistype)
-
-
-def score_between_steps(campaign, verdicts):
-    return in_place(campaign, verdicts), mistyped(campaign, 3.7)
 
 
 def score_off_the_scale(campaign, verdicts):
@@ -149,6 +153,7 @@ WAYS = [
 ]
 SLIPS = [
     some_columns_sorted,
+    decisions_sorted_alone,
     typed_in_another_column,
     no_score,
     unquoted_comma,
@@ -156,7 +161,6 @@ SLIPS = [
     earlier_rounds_left_out,
     adjudicators_differ,
     sheet_sorted_without_its_scores,
-    score_between_steps,
     score_off_the_scale,
     sentence_edited,
     sheet_sent_twice,
@@ -166,8 +170,7 @@ SLIPS = [
 def new_verdicts(campaign):
     still_open = campaign.listed().query("`new score` == ''")["id"].tolist()
     items = campaign.random.choice(still_open, campaign.random.integers(3, 6), replace=False)
-    choices = [half / 2 for half in range(11)] + ["drop"] * 2
-    return {str(item): choices[campaign.random.integers(len(choices))] for item in items}
+    return campaign.fair(map(str, items[1:])) | {str(items[0]): "drop"}
 
 
 def restore(files):

@@ -43,14 +43,14 @@ def kept_together(trial, keys):
 def test_folds_keep_shared_sentences_together_and_point_to_the_split(study, pairs):
     trial = study(pairs).trial
     assert kept_together(trial, pairs.text_a) and not kept_together(trial, pairs.topic)
-    assert "--split" in trial.method and not trial.warnings
+    assert "--split" in trial.method
 
 
-def test_a_chain_too_long_for_one_fold_is_told_and_copies_still_stay_together(study, pairs):
-    pairs = pd.concat([pairs.assign(text_a="the same question")] * 2)
-    found = study(pairs)
-    assert kept_together(found.trial, pairs.text_b)
-    assert "link 120 of the 120 pairs" in found.summary()[-1]
+def test_a_chain_too_long_for_one_fold_is_refused_by_its_sentence(study, pairs):
+    pairs = pairs.assign(text_a="the same question")
+    with pytest.raises(DataError, match="'the same question', link 60 of the 60 pairs.*--group"):
+        study(pairs)
+    assert kept_together(study(pairs, group="topic").trial, pairs.topic)
 
 
 def test_groups_stay_together_and_so_do_copies_in_two_groups(study, pairs):
@@ -72,11 +72,13 @@ def test_a_split_column_gives_the_two_sides(study, pairs):
         study(pairs, split="topic")
 
 
-def test_scoring_on_the_training_rows_is_told_in_the_terminal_and_the_findings(study, pairs):
-    found = study(pairs, pairs, where={"split": "train"})
-    assert "30 of the 30 test pairs are training pairs too" in "\n".join(found.summary())
-    said = pd.DataFrame({"Lex": found.trial.truth, "Kernel": found.trial.truth})
-    assert "30 of the 30" in verdicts(found.trial, comparisons(found.trial, said, []))[0]
+def test_no_spelling_of_a_test_pair_is_learnt_from(study, pairs):
+    copies = pairs.head(9).assign(text_a=pairs.text_b.str.upper(), text_b=pairs.text_a + " ")
+    trial = study(pairs, copies).trial
+    assert trial.train.line.tolist() == [*range(11, 62)] and len(trial.scored) == 9
+    assert "left out of training: 9." in trial.method and "a training pair: 1." in trial.method
+    with pytest.raises(DataError, match="all 30 training pairs are test pairs too"):
+        study(pairs, pairs, where={"split": "train"})
 
 
 def test_hidden_test_scores_are_refused_in_a_file_or_a_split(study, pairs):
@@ -107,9 +109,9 @@ def test_the_best_model_and_the_users_own_are_set_against_lex(study, pairs):
     ("low", "high", "items", "words"),
     [
         (1, 1, 2, "no verdict"),
-        (0.81, 0.9, 50, "whole interval, it supports firm"),
+        (0.81, 0.9, 50, "whole interval, it supports reliable"),
         (0.2, 0.6, 50, "whole interval, it supports no conclusions"),
-        (0.7, 0.95, 50, "tentative conclusions to firm conclusions"),
+        (0.7, 0.95, 50, "tentative conclusions to reliable conclusions"),
     ],
 )
 def test_alphas_verdict_follows_its_interval(low, high, items, words):

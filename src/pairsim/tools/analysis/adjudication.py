@@ -1,6 +1,5 @@
-"""The decisions of all the files given to `--adjudicated`, matched to the items they settle."""
+"""The decisions of all the files given to `--adjudicated`, merged on the items that they settle."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,29 +7,27 @@ import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.similarity.gold import DROP, NEW_SCORE
+from pairsim.tools.analysis import slips
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.dispute_list import REASON, UNDO, Verdict
-from pairsim.tools.analysis.filled_list import FilledList, read_lists
-from pairsim.tools.analysis.list_check import ListCheck
-from pairsim.tools.reading.grid import lines_in_words
-from pairsim.tools.reading.messages import without_folder
+from pairsim.tools.analysis.filled_list import Row, read_lists
 
 
 @dataclass
 class Adjudication:
-    """What was decided for each item, where (`places`) and why, with how the files were read."""
+    """What was decided for each item, in which row and why, with how the files were read."""
 
+    campaign: Campaign
     verdicts: dict[int, Verdict] = field(default_factory=dict)
-    places: dict[int, str] = field(default_factory=dict)
+    rows: dict[int, Row] = field(default_factory=dict)
     reasons: dict[int, str] = field(default_factory=dict)
     facts: list[tuple[str, str]] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
     @property
     def decisions(self) -> pd.Series:
         """The new scores and drops that stand, by item."""
         standing = {item: verdict for item, verdict in self.verdicts.items() if verdict != UNDO}
-        return pd.Series(standing, dtype=object if DROP in standing.values() else float)
+        return pd.Series(standing, dtype=object)
 
     def count(self) -> str:
         """Such as "15 (new scores: 13; pairs dropped: 2)"."""
@@ -40,77 +37,55 @@ class Adjudication:
         text = f"{standing:,} (new scores: {standing - dropped:,}; pairs dropped: {dropped:,})"
         return f"{text}, and {withdrawn:,} withdrawn" if withdrawn else text
 
-    def add(self, filled: FilledList, campaign: Campaign) -> None:
-        verdicts = {row: filled.verdict(row, campaign.scale) for row in filled.rows}
-        items = _items_of(filled, campaign)
-        check = ListCheck(filled, campaign, items)
-        self.warnings += [f"{filled.table.place}: {text}" for text in filled.table.warnings]
-        self.warnings += check.warnings()
-        for row, item in items.items():
-            self._add_reason(item, filled.cell(REASON, row))
-            if (verdict := verdicts[row]) is not None:
-                self._add_verdict(item, verdict, filled.place(row), campaign)
+    def add_file(self, path: Path, encoding: str | None) -> None:
+        """Files apply in any order, since two decisions that differ are refused."""
+        n_decided = 0
+        for place, rows in read_lists(path, encoding).items():
+            name = place.replace(str(path), path.name)
+            if rows:
+                n_decided += self._add_list(name, rows)
+            elif not place.endswith("'Instructions'"):
+                self.facts.append((name, f"not used, as it has no column {NEW_SCORE!r}"))
+        if not n_decided:
+            raise DataError(
+                f"{path} holds no decision. Fill in a column named {NEW_SCORE!r}, as disputes.xlsx "
+                "has, and save the file."
+            )
 
-        if unclear := [row for row in items if filled.typed(row) and verdicts[row] is None]:
-            lines = lines_in_words([filled.table.lines[row] for row in unclear])
-            mark = filled.typed(unclear[0])
-            self.warnings.append(f"{filled.table.place}: {mark!r} decides nothing, on {lines}.")
-        n_decided = sum(verdict is not None for verdict in verdicts.values())
-        fact = f"{n_decided:,} of its {len(verdicts):,} rows are decided"
-        if check.former_annotators:
-            names = ", ".join(map(filled.table.name, check.former_annotators))
-            fact += f". Not used, as no annotator has that name now: {names}"
-        self.facts.append((without_folder(filled.table.place, filled.path), fact))
+    def _add_list(self, name: str, rows: list[Row]) -> int:
+        campaign = self.campaign
+        # A row in which nothing was typed need not have an item any more.
+        kept = [
+            row for row in rows if row[NEW_SCORE] or row[REASON] or len(campaign.find(row)) == 1
+        ]
+        matched = [(row, campaign.item_of(row)) for row in kept]
+        slips.check_rows_are_whole(matched, campaign)
+        slips.check_decisions_stayed(matched, campaign)
+        n_decided = n_outdated = 0
+        for row, item in matched:
+            self._add_reason(item, row[REASON])
+            if (verdict := row.verdict(campaign.scale)) is None:
+                slips.check_open_row(row, item, campaign)
+                continue
+            first = self.rows.setdefault(item, row)
+            if self.verdicts.setdefault(item, verdict) != verdict:
+                raise DataError(
+                    f"The item {campaign.items.at[item, 'id']} has two decisions: "
+                    f"{first[NEW_SCORE]} in {first.place}, and {row[NEW_SCORE]} in {row.place}. "
+                    "Make them agree, or give only the later list."
+                )
+            n_decided += 1
+            n_outdated += campaign.differences(row, item)
+        fact = f"{n_decided:,} of its {len(rows):,} rows are decided"
+        if n_outdated:
+            fact += f", {n_outdated:,} of them beside a score or sentence that has changed since"
+        headings = {heading for row in rows for heading in row.others}
+        if unused := sorted(headings - set(campaign.long["annotator"])):
+            fact += f". Columns not used: {', '.join(unused)}"
+        self.facts.append((name, fact))
+        return n_decided
 
     def _add_reason(self, item: int, reason: str) -> None:
         earlier = self.reasons.get(item, "")
-        if reason in earlier:
-            return
-        is_extended = earlier in reason
-        self.reasons[item] = reason if is_extended else f"{earlier} | {reason}"
-
-    def _add_verdict(self, item: int, verdict: Verdict, place: str, campaign: Campaign) -> None:
-        earlier = self.verdicts.setdefault(item, verdict)
-        if earlier != verdict:
-            raise DataError(
-                f"{place}: an earlier row decides the item {campaign.items.at[item, 'id']} "
-                f"otherwise: {in_words(earlier, campaign)} in {self.places[item]}, against "
-                f"{in_words(verdict, campaign)} here. Make them agree, or empty one."
-            )
-        self.places.setdefault(item, place)
-
-
-def read_adjudication(
-    paths: Sequence[Path], campaign: Campaign, encoding: str | None
-) -> Adjudication:
-    """All the files apply, in any order; two decisions that differ are refused."""
-    adjudication, undecided = Adjudication(), []
-    for path in paths:
-        lists, unused_tabs = read_lists(path, campaign.scores.columns, encoding)
-        adjudication.warnings += unused_tabs
-        for filled in lists:
-            adjudication.add(filled, campaign)
-        if not any(filled.typed(row) for filled in lists for row in filled.rows):
-            undecided.append(f"{path}: the column {NEW_SCORE!r} is empty.")
-    if not adjudication.verdicts:
-        causes = [*undecided, *adjudication.warnings]
-        raise DataError(" ".join([*causes, "Fill it in, and save the file."]))
-    adjudication.warnings += [f"{cause} Was the file saved?" for cause in undecided]
-    return adjudication
-
-
-def in_words(verdict: Verdict, campaign: Campaign) -> str:
-    spelt = campaign.scale.spelling(verdict)
-    return repr(spelt) if isinstance(spelt, str) else f"{spelt:g}"
-
-
-def _items_of(filled: FilledList, campaign: Campaign) -> dict[int, int]:
-    """The item of each row. A row in which nothing was typed need not have one any more."""
-    items = {}
-    for row in filled.rows:
-        try:
-            items[row] = campaign.find(filled, row)
-        except DataError:
-            if filled.typed(row) or filled.cell(REASON, row):
-                raise
-    return items
+        if reason not in earlier:
+            self.reasons[item] = reason if earlier in reason else f"{earlier} | {reason}"

@@ -1,6 +1,5 @@
 """The list of disputes that an adjudicator fills in, and the words that it takes as decisions."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,21 +10,19 @@ from pairsim.tools.analysis.export import DECIMALS, Entry, csv_bytes, xlsx_bytes
 from pairsim.tools.reading.values import number, value
 
 REASON, COMMENTS = "reason", "comments"
+DISSENT = "dissent"  # ranks categories, as `sd` does scores: the share of answers against the vote
 UNDO = "undo"  # withdraws a decision; an emptied cell could be a slip
-OUR_COLUMNS = (
-    *("line", "id", "text_a", "text_b", "document", "scores", "mean", "sd"),
-    *(COMMENTS, REASON, NEW_SCORE),
-)
+_IN_VIEW = ("id", "text_a", "text_b", NEW_SCORE, REASON)
+OUR_COLUMNS = (*_IN_VIEW, "scores", "mean", "sd", DISSENT, COMMENTS, "document", "line")
 Verdict = float | str  # a new score, DROP or UNDO
 
-_WIDTHS = {"line": 6, "id": 19, "text_a": 38, "text_b": 38, "scores": 30, "mean": 6, "sd": 6}
-_WIDTHS |= {COMMENTS: 26, REASON: 30}
+_WIDTHS = {"id": 19, "text_a": 38, "text_b": 38, "scores": 30, COMMENTS: 26, REASON: 16}
 _INSTRUCTIONS = [
-    "The sheet Disputes lists the pairs whose scores differ, widest spread first.",
-    "To settle a pair, fill in its new score. A pair that you leave empty keeps its mean.",
+    "The sheet Disputes lists the pairs on which annotators differ, widest dispute first.",
+    "To settle a pair, fill in its new score. A pair left empty keeps its mean, or its vote.",
     f"Write {DROP} there to leave the pair out of the gold file, and {UNDO} to withdraw an "
     "earlier decision. You may say why under reason.",
-    "You may sort or filter whole rows, but leave the other columns as they are.",
+    "Sort and filter with the arrows in the first row, which keep each row whole.",
     "Save this file, and run the same analysis again with --adjudicated and this file. The new "
     "list has your decisions filled in, so you can go on in it.",
 ]
@@ -33,34 +30,35 @@ _INSTRUCTIONS = [
 
 @dataclass(frozen=True)
 class Scale:
-    """What a new score may be. `words` are the user's own for the scores from `low` upwards."""
+    """What a new score may be. `words` are the user's own for the scores from `low` upwards.
+
+    If they are `nominal`, their numbers mean nothing, and no file holds them.
+    """
 
     low: float
     high: float
     words: tuple[str, ...] = ()
+    nominal: bool = False
 
     def __str__(self) -> str:
         return ", ".join(self.words) or f"from {self.low:g} to {self.high:g}"
 
-    def holds(self, score: float | None) -> bool:
-        return score is not None and self.low <= score <= self.high
-
     def verdict(self, cell: str) -> Verdict | None:
         """What an adjudicator means by a cell; None if it is no decision."""
         for steps, word in enumerate(self.words):
-            is_same_number = number(word) is not None and number(word) == number(cell)
-            if is_same_number or word.casefold() == cell.casefold():
+            if _spelling_key(word) == _spelling_key(cell):
                 return float(self.low + steps)
-        if cell.casefold() in (DROP, "dropped"):
-            return DROP
-        if cell.casefold() == UNDO:
-            return UNDO
-        takes_yes_and_no = bool(self.words) and (self.low, self.high) == (0, 1)
-        return self.score(value(cell) if takes_yes_and_no else number(cell))
+        if command := {DROP: DROP, "dropped": DROP, UNDO: UNDO}.get(cell.casefold()):
+            return command
+        takes_yes_and_no = self.words and self.low == 0
+        given = value(cell) if takes_yes_and_no else number(cell)
+        if self.nominal or given is None or not self.low <= given <= self.high:
+            return None
+        return round(given, DECIMALS)
 
-    def score(self, given: float | None) -> float | None:
-        """The number as our files would hold it; None if it is off the scale."""
-        return round(given, DECIMALS) if given is not None and self.holds(given) else None
+    def score(self, cell: str) -> Verdict | None:
+        """A score as our files hold it: a number, or the name of a category."""
+        return self.verdict(cell) if self.nominal else number(cell)
 
     def spelling(self, verdict: Verdict) -> Verdict:
         """What to write in a list, so that `verdict` reads it back."""
@@ -70,27 +68,29 @@ class Scale:
 
     def choices(self) -> list[str]:
         """What a workbook offers: the words, or half points on a short scale, or whole ones."""
-        step = 0.5 if self.high - self.low <= 10 else 1
         if self.words or self.high - self.low > 100:
             return [*self.words, DROP, UNDO]
-        points = np.arange(math.ceil(self.low / step) * step, self.high + step / 2, step)
-        return [*(f"{point:g}" for point in points if self.holds(point)), DROP, UNDO]
+        step = 0.5 if self.high - self.low <= 10 else 1
+        steps = np.arange(np.ceil(self.low / step), self.high // step + 1)
+        return [*(f"{point:zg}" for point in steps * step), DROP, UNDO]
+
+
+def _spelling_key(cell: str) -> float | str | None:
+    return cell.lstrip("'").casefold() if number(cell) is None else number(cell)
 
 
 def dispute_files(listed: pd.DataFrame, scale: Scale) -> dict[str, bytes]:
     """The list as CSV and as a workbook, by file name."""
-    entry = Entry(
-        column=NEW_SCORE,
-        choices=scale.choices(),
-        complaint=f"A decision is a score ({scale}), {DROP} or {UNDO}.",
-        is_strict=False,  # an adjudicator may settle on a score between two steps
-    )
+    complaint = f"A decision is a score ({scale}), {DROP} or {UNDO}."
+    # Not strict, as an adjudicator may settle on a score between two steps.
+    entry = Entry(NEW_SCORE, scale.choices(), complaint, is_strict=False)
     instructions = list(_INSTRUCTIONS)
-    if scale.words:
+    if scale.words and not scale.nominal:
         coded = (f"{scale.low + n:g} stands for {word}" for n, word in enumerate(scale.words))
         instructions.append(f"In the annotators' columns, {'; '.join(coded)}.")
-    # In the CSV file nothing follows the new score, so an unquoted 2,5 makes its row too long.
-    in_workbook = listed[[*listed.columns.drop(REASON), REASON]]
+    # The CSV file ends with the new score, so that an unquoted 2,5 makes its row too long.
+    theirs = [name for name in listed if name not in OUR_COLUMNS]
+    in_workbook = listed.filter(dict.fromkeys([*_IN_VIEW, *theirs, *OUR_COLUMNS]))
     return {
         "disputes.csv": csv_bytes(listed),
         "disputes.xlsx": xlsx_bytes(in_workbook, "Disputes", _WIDTHS, entry, instructions),

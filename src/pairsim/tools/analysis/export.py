@@ -21,7 +21,6 @@ from pairsim.tools.reading.own_files import LIKE_A_FORMULA, guarded
 
 DECIMALS = 6
 _USUAL_WIDTH = 12  # letters
-_ROOMY_WIDTH = 30  # from which a column is for sentences
 _LINE_HEIGHT, _MOST_HEIGHT = 15, 409  # points; Excel allows no higher row
 _LONGEST_LIST = 255  # characters in the choices of a cell, which is Excel's limit too
 
@@ -83,6 +82,7 @@ def xlsx_bytes(
         sheet.column_dimensions[get_column_letter(number)].width = width
     letter = get_column_letter(list(table.columns).index(entry.column) + 1)
     last_line = max(len(table), 1) + 1
+    sheet.auto_filter.ref = f"A1:{get_column_letter(table.shape[1])}{last_line}"  # sorts whole rows
     sheet.data_validations.append(_validation(entry, f"{letter}2:{letter}{last_line}"))
 
     sheet.append([_xlsx_cell(sheet, str(name), "Names") for name in table.columns])
@@ -133,10 +133,5 @@ def _xlsx_cell(sheet: Any, value: Any, style: str) -> Any:
 def _lines_needed(value: object, width: int) -> int:
     if not isinstance(value, str):
         return 1
-    letters = len(value)
-    if not value.isascii():
-        letters += sum(east_asian_width(letter) == "W" for letter in value)  # twice as wide
-    is_narrow = width < _ROOMY_WIDTH
-    if is_narrow and letters <= width:
-        return 1
-    return letters * 6 // (width * 5) + 1  # lines break between words, and so are not full
+    letters = len(value) + sum(east_asian_width(letter) == "W" for letter in value)  # twice as wide
+    return 1 if letters <= width else letters * 6 // (width * 5) + 1  # lines break between words

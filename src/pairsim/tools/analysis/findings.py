@@ -4,9 +4,10 @@ import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.evaluation import bootstrap_interval, compare, spearman
-from pairsim.reporting.display import as_text, p_text, with_interval
+from pairsim.reporting import as_text, p_text, with_interval
 from pairsim.similarity.agreement import against_the_rest, alpha
 from pairsim.tools.analysis.trial import Trial
+from pairsim.tools.reading.messages import listed
 
 LEX = "Lex"
 FEWEST_ITEMS = 20  # below this, a bootstrap interval is far too narrow to judge by
@@ -49,11 +50,11 @@ def comparisons(
 
 
 def verdicts(trial: Trial, compared: pd.DataFrame) -> list[str]:
-    """A sentence for each row of `comparisons`, after anything that may flatter the models."""
+    """A sentence for each row of `comparisons`."""
     unit, digits = ("points of accuracy", 1) if trial.target == "label" else ("in r", 2)
-    lines = [f"**Warning.** {as_text(warning)}" for warning in trial.warnings]
+    lines = []
     if len(trial.scored) < FEWEST_ITEMS:
-        return [*lines, f"With {len(trial.scored)} scored pairs, too few, no model is ranked."]
+        return [f"With {len(trial.scored)} scored pairs, too few, no model is ranked."]
     for names, row in compared.iterrows():
         name, rival = (f"**{as_text(name)}**" for name in names)
         if pd.isna(row["gain"]):
@@ -84,7 +85,7 @@ def reliability(low: float, high: float, n_items: int) -> str:
 
 def _supported_by(value: float) -> str:
     if value >= 0.8:
-        return "firm conclusions"
+        return "reliable conclusions"
     return "tentative conclusions" if value >= 0.667 else "no conclusions"
 
 
@@ -105,30 +106,25 @@ def on_agreement(coefficients: pd.DataFrame, n_items: int, is_in_doubt: bool) ->
     return [figure, advice]
 
 
-def odd_ones_out(scores: pd.DataFrame, at_odds: pd.Series) -> list[str]:
+def odd_ones_out(scores: pd.DataFrame, at_odds: pd.Series, level: str = "interval") -> list[str]:
     """A sentence on those who agree with nobody, with what alpha would be without them.
 
     Few items cannot prove that of anyone, so one who pulls alpha far down is named as well.
     """
-    if len(at_odds):
-        names = at_odds.index.tolist()
-        claim = "agrees with nobody" if len(names) == 1 else "agree with nobody"
-    elif 2 < scores.shape[1] <= _MOST_IN_A_PANEL:
-        names = against_the_rest(scores)["r"].dropna().nsmallest(1).index.tolist()
-        claim = "agrees least with the others"
-    else:
+    names = at_odds.index
+    if at_odds.empty and 2 < scores.shape[1] <= _MOST_IN_A_PANEL:
+        names = against_the_rest(scores)["r"].dropna().nsmallest(1).index
+    if names.empty:
         return []
     try:
-        with_them, without = alpha(scores), alpha(scores.drop(columns=names))
+        with_them, without = alpha(scores, level), alpha(scores.drop(columns=names), level)
     except DataError:
         return []
-    if not len(at_odds) and without - with_them < _LARGE_PULL:
+    if at_odds.empty and without - with_them < _LARGE_PULL:
         return []
-    who = ", ".join(f"**{as_text(name)}**" for name in names[:_MOST_IN_A_PANEL])
-    if len(names) > _MOST_IN_A_PANEL:
-        who += f" and {len(names) - _MOST_IN_A_PANEL:,} more"
+    claim = "Agrees least with the others" if at_odds.empty else "Agrees with nobody"
     return [
-        f"{who} {claim}. Without those scores, interval alpha would be {without:z.3f}; they count "
-        "in every other figure here, and in `gold.csv`. Were the rows sorted without the scores, "
-        "or was the scale reversed?"
+        f"{claim}: **{as_text(listed(list(names)))}**. Without those scores, {level} alpha would "
+        f"be {without:z.3f}; they count in every other figure here, and in `gold.csv`. Were the "
+        "rows sorted without the scores, or was the scale reversed?"
     ]

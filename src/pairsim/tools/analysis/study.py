@@ -1,8 +1,11 @@
 """The files of one analysis, read and checked: for the command, then again for its notebook."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,29 +16,25 @@ from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
 from pairsim.files import output_folder
-from pairsim.pairs import pair_numbers
 from pairsim.similarity.agreement import agrees_with_nobody
 from pairsim.similarity.gold import DROP, NEW_SCORE, adjudicate, disputes, gold_table, item_names
 from pairsim.similarity.score_list import ScoreList
 from pairsim.text import language_code
-from pairsim.tools.analysis.adjudication import Adjudication, read_adjudication
+from pairsim.tools.analysis.adjudication import Adjudication
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.dispute_list import COMMENTS, OUR_COLUMNS, REASON, Scale
-from pairsim.tools.analysis.doubts import annotators_at_odds, stray_scores
-from pairsim.tools.analysis.trial import FOLDS, Trial, by_cross_validation, cores_for, on_test_pairs
+from pairsim.tools.analysis.trial import Trial, by_cross_validation, on_test_pairs
 from pairsim.tools.folders import SharedFolder
-from pairsim.tools.reading.messages import without_folder
+from pairsim.tools.reading.messages import listed
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
 from pairsim.tools.reading.readers import Kind, Reading, read
-
-__all__ = ["FOLDS", "Study", "cores_for", "pair_numbers"]  # as saved notebooks import them
 
 _OUTPUTS = {
     "labels": "held_out.csv errors.csv confusion.csv ngrams.csv models.pdf confusion.pdf",
     "scores": "held_out.csv errors.csv predicted.pdf",
     "ratings": """agreement.csv alpha.csv correlations.csv annotators.csv consensus.csv gold.csv
-        disputes.csv disputes.xlsx comments.csv baselines.csv agreement.tex correlations.tex
-        annotators.tex baselines.tex scores.pdf correlations.pdf""",
+        disputes.csv disputes.xlsx comments.csv criteria.csv baselines.csv agreement.tex
+        correlations.tex annotators.tex baselines.tex scores.pdf correlations.pdf""",
 }
 _ALWAYS = "report.html report.ipynb provenance.json models.csv models.tex comparisons.csv"
 _NO_LAYOUT: dict[str, Any] = dict.fromkeys([*FLAGGED_ROLES, "annotators", "header"])
@@ -63,18 +62,19 @@ class Study:
         encoder: str | None = None,
         adjudicated: str | Path | Sequence[str | Path] | None = None,
         models: bool = True,
+        seed: int = 0,
     ) -> None:
         if isinstance(adjudicated, str | Path):
             adjudicated = [adjudicated]
         self.adjudicated_files = _existing_files(adjudicated or [])
         further_files = _existing_files([test, predict, vectors])
-        self.vectors, self.encoder = vectors, encoder
+        self.vectors, self.encoder, self.seed = vectors, encoder, seed
         self.options = Options(**(options or {}))
         if test and self.options.split:
             raise DataError("--test and --split both name the test pairs; give one of them.")
 
-        first = read(file, self.options, kind)
-        self.kind, self.readings = first.kind, {"file": first}
+        self.first = first = read(file, self.options, kind)
+        self.kind, self.data, self.readings = first.kind, first.data, {"file": first}
         self._never_replaced = [*first.paths, *further_files]
         self.inputs = [*self._never_replaced, *self.adjudicated_files]
         self.language = language_code(language or ("fr" if first.is_deft else "en"))
@@ -89,9 +89,9 @@ class Study:
             self.items, self.scores = scored_items(first)
             self.campaign = self._campaign()
             if self.adjudicated_files:
-                self.adjudication = read_adjudication(
-                    self.adjudicated_files, self.campaign, self.options.encoding
-                )
+                self.adjudication = Adjudication(self.campaign)
+                for path in self.adjudicated_files:
+                    self.adjudication.add_file(path, self.options.encoding)
         self.decisions = self.adjudication.decisions if self.adjudication else None
 
         self.no_models = ""
@@ -105,21 +105,6 @@ class Study:
             self.readings["predict"] = self._read_second(predict, "pairs", compare=None)
             self.unlabelled = self.readings["predict"].data
             self.outputs.append("predictions.csv")
-
-    @cached_property
-    def data(self) -> Any:
-        """The file's `Ratings` as a full table, or its pairs with their `line`."""
-        return self._content(self.readings["file"])
-
-    @cached_property
-    def test(self) -> Any:
-        return self._content(self.readings["test"]) if "test" in self.readings else None
-
-    def _content(self, reading: Reading) -> Any:
-        if self.kind != "ratings":
-            return reading.data
-        ratings = _as_ratings(reading)
-        return replace(ratings, scores=dense(ratings.scores))
 
     def _read_second(self, path: str, kind: Kind | None, **changes: Any) -> Reading:
         """Read a further file with the first one's options or, failing that, by its own headers."""
@@ -139,26 +124,31 @@ class Study:
             raise DataError(f"{error} {_PREDICT}") from error
 
     def _campaign(self) -> Campaign:
-        first = self.readings["file"]
-        given = ScoreList.of(self.scores).value
-        low, high = first.scale or (given.min(), given.max())
-        pairs = first.data.pairs
-        has_ids = bool(first.data.scores.index.name) or (pairs is not None and "id" in pairs)
-        return Campaign(self.items, self.scores, Scale(low, high, first.labels), has_ids)
+        given, ratings = ScoreList.of(self.scores), self.first.data
+        long = pd.DataFrame(
+            {
+                "item": self.scores.index[given.item],
+                "annotator": self.scores.columns[given.person],
+                "score": given.value,
+            }
+        )
+        low, high = self.first.scale or (long["score"].min(), long["score"].max())
+        has_ids = bool(ratings.scores.index.name) or "id" in getattr(ratings.pairs, "columns", ())
+        scale = Scale(low, high, self.first.labels)
+        return Campaign(self.items, long, scale, has_ids, set(self.comments.index))
 
     @cached_property
     def at_odds(self) -> pd.Series:
         """The annotators who agree with nobody, each with their r against the rest."""
-        if self.kind != "ratings" or self.readings["file"].unnamed:
+        if self.kind != "ratings" or self.first.unnamed:
             return pd.Series(dtype=float)
         return agrees_with_nobody(self.scores)
 
     @cached_property
     def comments(self) -> pd.DataFrame:
         """What annotators wrote beside their scores, under each item's row number."""
-        first = self.readings["file"]
-        names = item_names(first.data.scores, first.data.pairs).reset_index(drop=True)
-        written = first.comments.sort_values("item", kind="stable").set_index("item")
+        names = item_names(self.data.scores, self.data.pairs).reset_index(drop=True)
+        written = self.first.comments.sort_values("item", kind="stable").set_index("item")
         return names.join(written[["annotator", "comment"]], how="inner").rename_axis(None)
 
     def gold(self) -> pd.DataFrame:
@@ -171,30 +161,29 @@ class Study:
         return adjudicated.assign(id=gold["id"][adjudicated.index])
 
     def disputes(self) -> pd.DataFrame:
-        """The list for an adjudicator, which carries every decision so far."""
+        """The list for an adjudicator, with every decision so far: an `undo` is one too."""
         assert self.campaign is not None
-        decisions = {} if self.decisions is None else self.decisions.to_dict()
-        reasons = self.adjudication.reasons if self.adjudication else {}
-        listed = disputes(self.scores, self.items, also=[*decisions, *reasons])
-        listed = listed.drop(columns=NEW_SCORE)
-        listed.insert(0, "line", self.items["line"])
+        so_far = self.adjudication or Adjudication(self.campaign)
+        table = disputes(self.scores, self.items, also=[*so_far.verdicts, *so_far.reasons])
+        table = table.drop(columns=NEW_SCORE)
+        table.insert(0, "line", self.items["line"])
         if len(self.comments):
             who = self.comments["annotator"].map(lambda name: f"{name}: " if name else "")
             signed = who + self.comments["comment"]
             by_item = signed.groupby(level=0).agg(" | ".join)
-            listed[COMMENTS] = by_item.reindex(listed.index)
-        listed[REASON] = [reasons.get(item, "") for item in listed.index]
-        spelt = {item: self.campaign.scale.spelling(value) for item, value in decisions.items()}
-        listed[NEW_SCORE] = pd.Series(spelt, dtype=object).reindex(listed.index, fill_value="")
-        return listed
+            table[COMMENTS] = by_item.reindex(table.index)
+        table[REASON] = [so_far.reasons.get(item, "") for item in table.index]
+        verdicts = [so_far.verdicts.get(item, "") for item in table.index]
+        table[NEW_SCORE] = list(map(self.campaign.scale.spelling, verdicts))
+        return table
 
     def _trial(self, models: bool, needed: bool) -> Trial | None:
         if not models:
             if needed:
                 raise DataError("--no-models leaves nothing for the flags of the models to do.")
-            self.no_models = "`--no-models` was given"
+            self.no_models = "--no-models was given."
             return None
-        first = self.readings["file"]
+        first = self.first
         target = "label" if self.kind == "labels" else "score"
         try:
             pairs = self._with_decisions(self._pairs(first))
@@ -206,13 +195,11 @@ class Study:
                 is_train, is_test = train_and_test(path, pairs)
                 pairs, test = pairs[is_train], pairs[is_test]
             else:
-                return self._with_systems(by_cross_validation(first.path, pairs, target))
-        except DataError:
+                return self._with_systems(by_cross_validation(first.path, pairs, target, self.seed))
+        except DataError as error:
             if needed or self.kind != "ratings":
                 raise
-            few = "there are too few pairs with scores that vary"
-            absent = "no sentences were found (`--text-a` and `--text-b` name them)"
-            self.no_models = few if "text_a" in self.items else absent
+            self.no_models = str(error).removeprefix(f"{first.path}: ")
             return None
         if target == "score" and len(test) > 1 and test["score"].nunique() == 1:
             raise DataError(
@@ -241,14 +228,12 @@ class Study:
             return pairs
         is_drop = self.decisions.isin([DROP])
         kept = pairs.drop(index=self.decisions.index[is_drop])
-        if kept.empty:
-            raise DataError(f"{self.readings['file'].path}: every pair has been dropped.")
         new_scores = self.decisions[~is_drop].astype(float).reindex(kept.index)
         return kept.assign(score=new_scores.fillna(kept["score"]))
 
     def _with_systems(self, trial: Trial) -> Trial:
         """Add the user's own answers for the scored pairs."""
-        reading = self.readings.get("test", self.readings["file"])
+        reading = self.readings.get("test", self.first)
         for wanted in self.options.compare or ():
             reading.table.find(wanted, "--compare")
         systems = reading.compared.reindex(trial.scored.index)
@@ -258,28 +243,37 @@ class Study:
                 raise DataError(f"{reading.path}, line {line}: {name!r} has no answer to compare.")
         return replace(trial, systems=systems)
 
+    @property
+    def source(self) -> str:
+        """Tells this input from others of its name, without giving away where it is."""
+        return hashlib.sha256(bytes(self.first.path.resolve())).hexdigest()
+
     def folder(self, out_dir: str | Path | None) -> SharedFolder:
-        """Where the report goes: `out_dir`, by default `build/analysis/<name of the file>`."""
-        default = f"build/analysis/{self.readings['file'].path.resolve().stem}"
-        return SharedFolder(output_folder(out_dir, default), "analyse", self._never_replaced)
+        """`out_dir`, or `build/analysis/<name of the file>`, numbered if another input has that."""
+        path = self.first.path.resolve()
+        folder = usual = output_folder(out_dir, f"build/analysis/{path.stem}")
+        # The notebook names the file too, and in older reports it alone does.
+        marks = [self.source, json.dumps(f"file = {str(path)!r}", ensure_ascii=False)[:-1]]
+        for number in count(2):
+            records = [*folder.glob("provenance.json"), *folder.glob("report.ipynb")]
+            text = "".join(record.read_text("utf-8", "replace") for record in records)
+            if out_dir is not None or not records or any(mark in text for mark in marks):
+                break
+            folder = Path(f"{usual}-{number}")
+        return SharedFolder(folder, "analyse", self._never_replaced)
 
     def warnings(self) -> list[str]:
-        """What the user must be told before trusting a figure."""
+        """What the user should look at. A report is shared, so these name no folder."""
         found = []
         for reading in self.readings.values():
-            for warning in reading.warnings:
-                found.append(f"{reading.path.name}: {without_folder(warning, reading.path)}")
-        if self.kind == "ratings":
-            first = self.readings["file"]
-            doubts = [*annotators_at_odds(first, self.at_odds), *stray_scores(first)]
-            found += [f"{first.path.name}: {doubt}" for doubt in doubts]
-        if self.adjudication:
-            for warning in self.adjudication.warnings:
-                for path in self.adjudicated_files:
-                    warning = without_folder(warning, path)
-                found.append(warning)
-        if self.trial:
-            found += self.trial.warnings
+            name = reading.path.resolve().name
+            found += [
+                f"{name}: {text}".replace(str(reading.path.resolve()), name)
+                for text in reading.warnings
+            ]
+        if len(self.at_odds):
+            sheets = [self.first.sources.get(name, name) for name in self.at_odds.index]
+            found.append(f"Agrees with nobody, though the others agree: {listed(sheets)}.")
         return found
 
     def left_out_of_gold(self) -> str:

@@ -15,15 +15,15 @@ from pairsim.embeddings import VectorSource, load_vectors, vector_table
 from pairsim.errors import DataError
 from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
-from pairsim.reporting.display import as_text, say, show
-from pairsim.reporting.plots import show_figure, use_style
+from pairsim.reporting import as_text, say, show, use_style
+from pairsim.reporting.plots import show_figure
 from pairsim.similarity.table_checks import TableWarning
 from pairsim.text import Tokens, can_stem
 from pairsim.tools.analysis.dispute_list import dispute_files
-from pairsim.tools.analysis.earlier_decisions import EarlierDecisions
+from pairsim.tools.analysis.earlier_decisions import ARCHIVE, EarlierDecisions
 from pairsim.tools.analysis.export import csv_bytes
 from pairsim.tools.analysis.latex import latex_table
-from pairsim.tools.analysis.study import FOLDS, Study
+from pairsim.tools.analysis.study import Study
 
 _PURPOSES = {"file": "", "test": "the test file ", "predict": "the unlabelled file "}
 _CONTENTS = {
@@ -31,6 +31,7 @@ _CONTENTS = {
     "disputes.xlsx": "the disputed items, for an adjudicator to fill in",
     "disputes.csv": "the same list",
     "comments.csv": "what the annotators wrote beside their scores",
+    "criteria.csv": "what each annotator says that their scores stand for",
     "consensus.csv": "each item's Avg and Vote, and whether the vote was tied",
     "agreement.csv": "the coefficients of agreement",
     "alpha.csv": "Krippendorff's alpha at three levels",
@@ -53,9 +54,10 @@ class StudyReport:
 
     def __init__(self, study: Study, out_dir: str | Path | None) -> None:
         self.study = study
-        self.is_sample = study.readings["file"].path.resolve().is_relative_to(SAMPLE.resolve())
+        self.is_sample = study.first.path.resolve().is_relative_to(SAMPLE.resolve())
         self.folder = study.folder(out_dir)
         self._earlier = EarlierDecisions(self.folder, study)
+        self.folder.ignore_in_git([*study.outputs, ARCHIVE])
         self._saved: list[str] = []
         use_style()
         # A name in a script that the font lacks shows as boxes in a plot, and whole in the tables.
@@ -69,7 +71,7 @@ class StudyReport:
             )
         for warning in study.warnings():
             say(f"> **Warning.** {as_text(warning)}")
-        for change in self._earlier.changes.values():
+        for change in self._earlier.changes:
             say(f"> **An earlier decision gives way.** {as_text(change)}")
 
     def _write(self, name: str, content: bytes) -> None:
@@ -94,6 +96,7 @@ class StudyReport:
     def _record_provenance(self) -> None:
         files = [{"file": p.name, "sha256": pooch.file_hash(str(p))} for p in self.study.inputs]
         record: dict[str, object] = {"pairsim": version("pairsim"), "inputs": files}
+        record |= {"source": self.study.source, "seed": self.study.seed}
         if self.study.encoder:
             record["encoder"] = {"name": self.study.encoder, "revision": self.study.revision}
         self._write("provenance.json", json.dumps(record, indent=1).encode() + b"\n")
@@ -121,42 +124,17 @@ class StudyReport:
 
     def further_models(self) -> str:
         """Prose on the models that this analysis has beside the usual ones."""
-        if self.study.trial is None:
-            return ""
-        sentences = []
+        text = "Our models run with their default settings."
         if self.study.encoder:
-            sentences.append(
-                "**Combined + encoder** also draws on a pretrained network, "
-                f"{as_text(Path(self.study.encoder).name)}."
-            )
-        sentences.append("Our models run with their default settings.")
-        if names := [f"**{as_text(name)}**" for name in self.study.trial.systems]:
-            sentences.append(f"Your own answers are scored as they stand: {', '.join(names)}.")
-        return " ".join(sentences)
-
-    def scoring(self) -> str:
-        """Prose on which pairs the models are scored on."""
-        assert self.study.trial is not None
-        text = "A model must be scored on pairs that it did not learn from."
-        if self.study.trial.folds:
-            text += (
-                " *Cross-validation* does this: the pairs are dealt into parts called folds, and "
-                "each fold is predicted by a model trained on the others."
-            )
-        return f"{text} {self.study.trial.method}"
-
-    def describe_scoring(self, pairs: pd.DataFrame, test: pd.DataFrame | None) -> None:
-        """For saved notebooks that deal their own folds; `Trial.method` describes ours."""
-        held = f"{FOLDS} folds" if test is None else f"the test file's {len(test):,} pairs"
-        say(f"Here the models learn from {len(pairs):,} pairs, and are scored on {held}.")
+            name = as_text(Path(self.study.encoder).name)
+            text = f"**Combined + encoder** also draws on a pretrained network, {name}. {text}"
+        if self.study.trial and (names := ", ".join(self.study.trial.systems)):
+            text += f" Your own answers are scored as they stand: **{as_text(names)}**."
+        return text
 
     def save(self, table: pd.DataFrame, name: str) -> None:
         """Save `name`.csv, with a named index as its first column."""
-        path = self.folder.path / f"{name}.csv"
-        # Older notebooks save the disputes here, without the decisions typed into that very file.
-        holds_decisions = path.exists() and any(map(path.samefile, self.study.adjudicated_files))
-        if not holds_decisions:
-            self._write(path.name, csv_bytes(_with_index(table)))
+        self._write(f"{name}.csv", csv_bytes(_with_index(table)))
 
     def save_gold(self, gold: pd.DataFrame, disputes: pd.DataFrame) -> None:
         """Save the gold file and the lists of disputes together, as they share their decisions."""
@@ -191,7 +169,7 @@ class StudyReport:
         rows = pd.DataFrame({n: table.columns[n] for n in table.used()}).rename(columns=table.name)
         for name, values in predictions.items():
             if name == "predicted_label":
-                own_labels = np.array(self.study.readings["file"].labels)
+                own_labels = np.array(self.study.first.labels)
                 values = own_labels[np.asarray(values)]
             while name in rows:
                 name += "_new"

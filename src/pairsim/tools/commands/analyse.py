@@ -6,11 +6,12 @@ report is an HTML page and an executed notebook, with CSV and LaTeX tables and P
 """
 
 import argparse
+import shlex
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from pairsim.errors import DataError
+from pairsim.errors import DataError, RunError
 from pairsim.files import NOTEBOOKS
 from pairsim.tools.commands.reading_flags import add_reading_arguments, options_of
 
@@ -33,22 +34,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="apply a filled-in disputes.xlsx or disputes.csv to gold.csv; may be repeated",
     )
     add("--no-models", action="store_true", help="for annotators' scores: the agreement alone")
+    add("--seed", metavar="N", type=_seed, help="of the folds and the models (default: 0)")
     add_reading_arguments(parser)
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise argparse.ArgumentTypeError(f"give a whole number from 0 to 2147483647, not {text!r}")
+    return int(text)
 
 
 def main(args: argparse.Namespace) -> int:
     # Imported here, so that `pairsim --help` need not wait for pandas and Jupyter.
-    from pairsim.tools.analysis.earlier_decisions import EarlierDecisions
+    from pairsim.tools.analysis.earlier_decisions import DecisionsLeftOutError, EarlierDecisions
     from pairsim.tools.analysis.study import Study
 
     settings = {name: getattr(args, name) for name in (*_FILES, "adjudicated", "encoder")}
-    settings |= {"options": options_of(args), "models": not args.no_models}
+    settings |= {"options": options_of(args), "models": not args.no_models, "seed": args.seed or 0}
     study = Study(None, language=args.language, **settings)
     folder = study.folder(args.out)
-    earlier = EarlierDecisions(folder, study)
-    earlier.check_free(study.outputs)
+    try:
+        earlier = EarlierDecisions(folder, study)
+    except DecisionsLeftOutError as error:
+        args.adjudicated = [*(args.adjudicated or []), *error.files]
+        raise RunError(f"{error} To keep them, run:\n{_command(args)}") from error
+    earlier.folder.check_free(study.outputs)
     print(*study.summary(), sep="\n")
-    for change in earlier.changes.values():
+    for change in earlier.changes:
         print(f"An earlier decision gives way: {change}")
 
     parameters = _with_full_paths(settings) | {"language": study.language}
@@ -59,6 +71,24 @@ def main(args: argparse.Namespace) -> int:
         print(f"The file that this run replaces is kept as {kept}")
     print(f"Wrote {', '.join(contents)}.\nOpen {folder.path / 'report.html'}")
     return 0
+
+
+def _command(args: argparse.Namespace) -> str:
+    """The command line that gives these arguments."""
+    words = ["pairsim", "analyse", args.file]
+    for name, value in vars(args).items():
+        flag = f"--{name.replace('_', '-')}"
+        if name == "where":
+            value = ["=".join(condition) for condition in value or []]
+        if name in ("file", "command_main") or value is None or value is False:
+            continue
+        if name in ("adjudicated", "where"):  # these flags are repeated
+            words += [word for each in value for word in (flag, each)]
+        elif value is True:
+            words.append(flag)
+        else:
+            words += [flag, *value] if isinstance(value, list) else [flag, value]
+    return shlex.join(map(str, words))
 
 
 def _with_full_paths(settings: dict[str, Any]) -> dict[str, Any]:
