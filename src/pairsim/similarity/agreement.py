@@ -9,19 +9,8 @@ from scipy import sparse, stats
 from pairsim.errors import DataError
 from pairsim.evaluation import bootstrap_draws, middle_95, pearson
 from pairsim.similarity import coefficients
-from pairsim.similarity.gold import consensus
-from pairsim.similarity.score_list import ScoreList, points_of, scale_of
+from pairsim.similarity.score_list import ScoreList, points_of
 from pairsim.similarity.table_checks import check_table
-
-__all__ = [
-    "against_the_rest",
-    "agreement",
-    "agrees_with_nobody",
-    "alpha",
-    "alpha_interval",
-    "consensus",
-    "scale_of",
-]
 
 LEVELS = ("interval", "ordinal", "nominal", "ratio")
 _ORDER = (

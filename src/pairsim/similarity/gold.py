@@ -5,20 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pairsim.errors import DataError
-from pairsim.similarity.scale import PAPER_SCALE, avg_scale
+from pairsim.similarity.scale import avg_scale
 from pairsim.similarity.score_list import ScoreList
-
-__all__ = [
-    "DROP",
-    "NEW_SCORE",
-    "PAPER_SCALE",
-    "adjudicate",
-    "consensus",
-    "disputes",
-    "gold_table",
-    "item_names",
-    "who_gave_what",
-]
 
 NEW_SCORE = "new score"  # the column in which an adjudicator decides
 DROP = "drop"  # the decision that leaves a pair out of the gold file

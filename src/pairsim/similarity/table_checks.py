@@ -123,23 +123,22 @@ def other_shape(given: ScoreList, items: ArrayLike, annotators: ArrayLike) -> st
     # Counts add up to the number of annotators. For unrelated columns, this ratio is 1.
     ratio, freedom = counts.sum(axis=1).var() / spread, len(table) - 1
     is_steady = ratio < 0.3 and chdtr(freedom, ratio * freedom) < 1e-4
-    if np.nanstd(table) and (
-        ratio < 1e-3 or (is_steady and counts.shape[1] > 2 and not counts.all())
-    ):
-        is_sparse_crowd = np.isnan(table).mean() > 0.7
-        if ratio < 1e-3 or not is_sparse_crowd:
-            return (
-                "the rows have equal sums, like counts of how many annotators chose each "
-                f"category. {give_ratings}"
-            )
+    has_rare_categories = counts.shape[1] > 2 and not counts.all() and np.isnan(table).mean() <= 0.7
+    if np.nanstd(table) and (ratio < 1e-3 or (is_steady and has_rare_categories)):
+        return (
+            "the rows have equal sums, like counts of how many annotators chose each category. "
+            f"{give_ratings}"
+        )
     return None
 
 
-def odd_column(given: ScoreList) -> tuple[int, str] | None:
+def odd_column(given: ScoreList, unnamed: bool = False) -> tuple[int, str] | None:
     """A column that holds no ratings, such as row numbers or a mean, with what shows it."""
     table = _first_rows(given)
     if not given.words and (found := mean_among(table)):
         return found[0], "is the mean of other columns"
+    if unnamed and table.shape[1] > 3 and is_vote(table[:, -1], table[:, :-1]):
+        return table.shape[1] - 1, "is like the others' vote or rounded mean"
     for column, cells in enumerate(table.T):
         own, others = cells[~np.isnan(cells)], np.delete(table, column, axis=1)
         others = others[~np.isnan(others)]
@@ -161,7 +160,7 @@ def _is_on_another_scale(own: np.ndarray, others: np.ndarray) -> bool:
     low, high = others.min(), others.max()
     beyond = np.maximum(low - own, own - high)
     is_outside = high > low and np.mean(beyond > 0) > 0.5 and beyond.max() > high - low
-    return bool(is_outside or (0 <= own.min() < own.max() <= 1 and np.mean(others > 2) > 0.3))
+    return bool(is_outside or (0 <= own.min() < own.max() <= 1 and np.mean(others > 1) > 0.4))
 
 
 def mean_among(table: np.ndarray) -> tuple[int, int] | None:

@@ -6,10 +6,10 @@ from pathlib import Path
 from pairsim.errors import DataError
 from pairsim.similarity.gold import NEW_SCORE
 from pairsim.tools.analysis.dispute_list import OUR_COLUMNS, Scale, Verdict
-from pairsim.tools.reading.grid import read_grids
+from pairsim.tools.reading.cells import Table, table_of
+from pairsim.tools.reading.formats import read_grids
 from pairsim.tools.reading.names import key_of
 from pairsim.tools.reading.options import Options
-from pairsim.tools.reading.table import Table, table_of
 from pairsim.tools.reading.values import MISSING, number, value
 
 _OUR_NAMES = {key_of(name): name for name in OUR_COLUMNS}

@@ -7,7 +7,7 @@ from pairsim.evaluation import bootstrap_interval, compare, spearman
 from pairsim.reporting import as_text, p_text, with_interval
 from pairsim.similarity.agreement import against_the_rest, alpha
 from pairsim.tools.analysis.trial import Trial
-from pairsim.tools.reading.messages import listed
+from pairsim.tools.reading.cells import listed
 
 LEX = "Lex"
 FEWEST_ITEMS = 20  # below this, a bootstrap interval is far too narrow to judge by

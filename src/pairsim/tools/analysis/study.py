@@ -20,12 +20,13 @@ from pairsim.similarity.agreement import agrees_with_nobody
 from pairsim.similarity.gold import DROP, NEW_SCORE, adjudicate, disputes, gold_table, item_names
 from pairsim.similarity.score_list import ScoreList
 from pairsim.text import language_code
+from pairsim.tools.analysis import categories
 from pairsim.tools.analysis.adjudication import Adjudication
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.dispute_list import COMMENTS, OUR_COLUMNS, REASON, Scale
 from pairsim.tools.analysis.trial import Trial, by_cross_validation, on_test_pairs
 from pairsim.tools.folders import SharedFolder
-from pairsim.tools.reading.messages import listed
+from pairsim.tools.reading.cells import listed
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
 from pairsim.tools.reading.readers import Kind, Reading, read
 
@@ -134,13 +135,13 @@ class Study:
         )
         low, high = self.first.scale or (long["score"].min(), long["score"].max())
         has_ids = bool(ratings.scores.index.name) or "id" in getattr(ratings.pairs, "columns", ())
-        scale = Scale(low, high, self.first.labels)
+        scale = Scale(low, high, self.first.labels, self.options.nominal)
         return Campaign(self.items, long, scale, has_ids, set(self.comments.index))
 
     @cached_property
     def at_odds(self) -> pd.Series:
         """The annotators who agree with nobody, each with their r against the rest."""
-        if self.kind != "ratings" or self.first.unnamed:
+        if self.kind != "ratings" or self.first.unnamed or self.options.nominal:
             return pd.Series(dtype=float)
         return agrees_with_nobody(self.scores)
 
@@ -153,6 +154,8 @@ class Study:
 
     def gold(self) -> pd.DataFrame:
         """The gold file: with the decisions applied, and so without the pairs that were dropped."""
+        if self.campaign and self.options.nominal:
+            return categories.gold(self.campaign, self.decisions)
         gold = gold_table(self.scores, self.items)
         if self.decisions is None:
             return gold
@@ -164,8 +167,11 @@ class Study:
         """The list for an adjudicator, with every decision so far: an `undo` is one too."""
         assert self.campaign is not None
         so_far = self.adjudication or Adjudication(self.campaign)
-        table = disputes(self.scores, self.items, also=[*so_far.verdicts, *so_far.reasons])
-        table = table.drop(columns=NEW_SCORE)
+        decided = [*so_far.verdicts, *so_far.reasons]
+        if self.options.nominal:
+            table = categories.disputes(self.campaign, decided)
+        else:
+            table = disputes(self.scores, self.items, decided).drop(columns=NEW_SCORE)
         table.insert(0, "line", self.items["line"])
         if len(self.comments):
             who = self.comments["annotator"].map(lambda name: f"{name}: " if name else "")
@@ -178,10 +184,11 @@ class Study:
         return table
 
     def _trial(self, models: bool, needed: bool) -> Trial | None:
-        if not models:
+        if not models or self.options.nominal:
+            flag = "--nominal" if models else "--no-models"
             if needed:
-                raise DataError("--no-models leaves nothing for the flags of the models to do.")
-            self.no_models = "--no-models was given."
+                raise DataError(f"{flag} leaves nothing for the flags of the models to do.")
+            self.no_models = f"{flag} was given."
             return None
         first = self.first
         target = "label" if self.kind == "labels" else "score"

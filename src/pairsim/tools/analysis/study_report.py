@@ -17,7 +17,6 @@ from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
 from pairsim.reporting import as_text, say, show, use_style
 from pairsim.reporting.plots import show_figure
-from pairsim.similarity.table_checks import TableWarning
 from pairsim.text import Tokens, can_stem
 from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.earlier_decisions import ARCHIVE, EarlierDecisions
@@ -62,8 +61,6 @@ class StudyReport:
         use_style()
         # A name in a script that the font lacks shows as boxes in a plot, and whole in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        # The readers have judged the table's layout already, and know more of it than alpha does.
-        warnings.filterwarnings("ignore", category=TableWarning)
         if self.is_sample:
             say(
                 "> **Sample data.** This is pairsim's bundled sample: model-written, "
@@ -142,6 +139,19 @@ class StudyReport:
         files = {"gold.csv": csv_bytes(gold), **dispute_files(disputes, self.study.campaign.scale)}
         self._earlier.write(files)
         self._saved += files
+
+    def remarks(self) -> None:
+        """Show what annotators say their scores stand for, and save that and their comments."""
+        criteria = self.study.first.criteria
+        if criteria:
+            rows = [(name, line) for name, lines in criteria.items() for line in lines]
+            table = pd.DataFrame(rows, columns=["annotator", "criterion"])
+            self.save(table, "criteria")
+            show(table, index=False, caption="What each annotator's scores stand for, as they say")
+        if len(self.study.comments):
+            self.save(self.study.comments, "comments")
+            say("""The annotators' comments stand beside their items in the lists of disputes.
+                `comments.csv` has them all, also those on items that nobody disputes.""")
 
     def table(self, table: pd.DataFrame, name: str, digits: int = 2, caption: str = "") -> None:
         """Show a main table, and save it as `name`.tex."""

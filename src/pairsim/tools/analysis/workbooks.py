@@ -4,7 +4,7 @@ import pandas as pd
 
 from pairsim.tools.analysis.export import Entry, xlsx_bytes
 from pairsim.tools.reading.names import SHEET_COLUMNS
-from pairsim.tools.reading.own_files import pair_id
+from pairsim.tools.reading.own_files import INSTRUCTIONS, pair_id
 
 _BANDS = 10
 _WIDTHS = {"id": 19, "text_a": 60, "text_b": 60, "score": 8, "comment": 30, "document": 20}
@@ -13,13 +13,6 @@ _SCORE = Entry(
     choices=[f"{half / 2:g}" for half in range(11)],
     complaint="Pick a score from the list: 0 to 5, in half points.",
 )
-_INSTRUCTIONS = [
-    "On the sheet Pairs, score how close the two sentences of each row are in meaning.",
-    "Give 0 if they have nothing to do with each other, and 5 if their meaning is the same.",
-    "What the scores in between stand for is yours to decide. You may use half points.",
-    "Work alone. You may sort the rows and add comments, but leave the ids and sentences alone.",
-    "When you have finished, say briefly in the cells below what each of your scores stands for.",
-]
 
 
 def with_ids(candidates: pd.DataFrame) -> pd.DataFrame:
@@ -52,6 +45,6 @@ def sheet_files(batch: pd.DataFrame, annotators: int) -> dict[str, bytes]:
     files = {}
     for number in range(1, annotators + 1):
         shuffled = rows.sample(frac=1, random_state=number)
-        workbook = xlsx_bytes(shuffled, "Pairs", _WIDTHS, _SCORE, _INSTRUCTIONS)
+        workbook = xlsx_bytes(shuffled, "Pairs", _WIDTHS, _SCORE, INSTRUCTIONS)
         files[f"annotator_{number}.xlsx"] = workbook
     return files

@@ -1,6 +1,6 @@
 """Analyse your own sentence pairs or annotators' scores.
 
-FILE is CSV, TSV, xlsx, JSON, JSON Lines or DEFT XML, or a folder with a sheet for each annotator.
+FILE is CSV, TSV, a workbook, JSON or DEFT XML, or a folder with a sheet for each annotator.
 It may hold pairs with yes/no labels, pairs with a graded score, or several annotators' scores. The
 report is an HTML page and an executed notebook, with CSV and LaTeX tables and PDF figures.
 """
@@ -64,7 +64,7 @@ def main(args: argparse.Namespace) -> int:
         print(f"An earlier decision gives way: {change}")
 
     parameters = _with_full_paths(settings) | {"language": study.language}
-    kind, outputs = study.kind, study.outputs
+    kind, outputs = "categories" if args.nominal else study.kind, study.outputs
     del study  # the notebook reads the files again, and needs the memory
     contents = _report(kind, parameters, outputs)
     for kept in earlier.write(contents, replace_all=True):

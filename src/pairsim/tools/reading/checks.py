@@ -88,9 +88,10 @@ def _check_graded(layout: Layout, long: pd.DataFrame) -> None:
     far_off = long[table_checks.slips(long["score"].to_numpy())]
     if len(far_off) and not layout.scale:
         part, row, score = far_off[["part", "row", "score"]].iloc[0]
+        cause = f"{score:.10g} is far from the other scores. Correct it."
         raise layout.parts[int(part)].table.error(
             int(row),
-            f"{score:.10g} is far from the other scores. Correct it. {_LOST_POINT * int(score > 100)}",
+            f"{cause} {_LOST_POINT}" if score > 100 else cause,
             f"Or give --missing {score:.10g} if it means no answer, or --scale LOW HIGH if the "
             "scale is that wide.",
         )
@@ -108,11 +109,8 @@ def _without_repeats(layout: Layout, long: pd.DataFrame) -> pd.DataFrame:
     for column in roles.unused():
         cells, name = np.array(table.columns[column]), table.header[column] or column + 1
         tells_apart = not long.assign(kind=cells[long["row"]]).duplicated([*keys, "kind"]).any()
-        if (
-            tells_apart
-            and len(set(cells)) <= len(cells) / 2
-            and not is_named(str(name), BOOKKEEPING)
-        ):
+        has_few_values = len(set(cells)) <= len(cells) / 2
+        if tells_apart and has_few_values and not is_named(str(name), BOOKKEEPING):
             ids = [roles.of[role] for role in (["id"] if roles.has("id") else TEXTS)]
             flag = " ".join(str(table.header[part] or part + 1) for part in [*ids, column])
             choice = " or ".join(f"{name}={cell:.40}" for cell in sorted(set(cells))[:8])
@@ -151,7 +149,7 @@ def check_annotators(layout: Layout, long: pd.DataFrame) -> None:
     if not (options.id or roles.has(*TEXTS)) and (cause := table_checks.transposed(given)):
         raise table.refusal(cause, f"{IF_SIDEWAYS} If not, name the items' column with --id.")
     are_numbered = all(is_named(table.header[column], ANNOTATOR) for column in roles.annotators)
-    if not are_numbered and (odd := table_checks.odd_column(given)):
+    if not are_numbered and (odd := table_checks.odd_column(given, not any(table.header))):
         person, cause = odd
         raise table.refusal(
             f"{table.name(roles.annotators[person])!r} {cause}, so it may be no annotator.",

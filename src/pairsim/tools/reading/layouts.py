@@ -210,9 +210,8 @@ def _from_long(roles: Roles) -> Layout:
     person, people = pd.factorize(pd.Series(roles.cells("annotator")))
     # What describes an item comes from whichever of its rows has it.
     columns = list(table.columns)
-    described = [
-        roles.of[role] for role in (*TEXTS, "split", "group", "document") if roles.has(role)
-    ]
+    of_the_item = filter(roles.has, (*TEXTS, "split", "group", "document"))
+    described = [roles.of[role] for role in of_the_item]
     for other in described + roles.compared:
         cells = pd.Series(columns[other]).replace("", None)
         first = cells.groupby(item).transform("first")

@@ -75,7 +75,7 @@ def kind_of(header: list[str], columns: list[list[str]]) -> str:
     """A key of `DESCRIPTIONS`, or "" for anybody else's table. Columns may have been added."""
     cells = dict(zip(map(key_of, header), columns, strict=True))
     keys = set(cells)
-    if keys >= {"mean", "sd", "newscore"}:
+    if keys >= {"mean", "sd", "newscore"} or keys >= {"dissent", "newscore"}:
         return "disputes"
     if any(keys >= columns for columns in _GOLD_KEYS):
         return "gold"

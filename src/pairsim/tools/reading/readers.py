@@ -298,9 +298,8 @@ def _read(
     if may_be_ratings and not is_frame and path.is_dir():
         layout = sheets.from_sheets(path, *sheets.sheets_in_folder(path, options), options)
         return _ratings(path, layout, most_dense)
-    grid, *others = grids = (
-        [grid_of_frame(source)] if is_frame else read_grids(path, options, strict)
-    )
+    grids = [grid_of_frame(source)] if is_frame else read_grids(path, options, strict)
+    grid, *others = grids
     if others and may_be_ratings and (tabs := sheets.from_tabs(path, grids, options)):
         return _ratings(path, tabs, most_dense)
     if others:

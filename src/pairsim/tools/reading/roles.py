@@ -246,12 +246,11 @@ def _find_annotators(roles: Roles) -> None:
 def _find_scores_put_back(roles: Roles) -> None:
     """Columns that were added to a gold file are annotators only if they average to its mean."""
     table = roles.table
-    added = [
-        column for column in columns_of_ratings(roles) if column not in roles.free("sd|n|vote")
-    ]
-    if roles.of["score"] in table.with_key("mean"):
-        if is_mean(_numbers(roles, [roles.of["score"]])[:, 0], _numbers(roles, added)):
-            roles.of["mean"], roles.annotators = roles.of.pop("score"), added
+    ours, score = roles.free("sd|n|vote"), roles.of["score"]
+    added = [column for column in columns_of_ratings(roles) if column not in ours]
+    average_to_it = is_mean(_numbers(roles, [score])[:, 0], _numbers(roles, added))
+    if average_to_it and score in table.with_key("mean"):
+        roles.of["mean"], roles.annotators = roles.of.pop("score"), added
 
 
 def _numbers(roles: Roles, columns: list[int]) -> np.ndarray:

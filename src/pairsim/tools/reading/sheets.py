@@ -127,9 +127,8 @@ def sheets_in_file(
             continue
         if roles:
             tabs = replace(grid, other_tabs=grids + grids[0].other_tabs)
-            sheets.append(
-                Sheet(grid.sheet, title, path, tabs, roles, "is hidden" * (grid not in grids))
-            )
+            aside = "" if grid in grids else "is hidden"
+            sheets.append(Sheet(grid.sheet, title, path, tabs, roles, aside))
         elif grid in grids:
             unused.append(f"{title} (it holds nobody's scores)")
     return sheets
@@ -280,7 +279,8 @@ def _comments(sheet: Sheet) -> list[str]:
         for cell in filter(lambda cell: cell.comment, cells):
             stuck[cell.row].append(" ".join(cell.comment.text.split()))
     typed = [[unwrapped(table.columns[c][row]) for c in columns] for row in range(len(scores))]
-    return [", ".join(filter(None, t + stuck[line])) for t, line in zip(typed, table.lines)]
+    rows = zip(typed, table.lines, strict=True)
+    return [", ".join(filter(None, texts + stuck[line])) for texts, line in rows]
 
 
 def _criteria(sheet: Sheet) -> list[str]:
@@ -326,9 +326,10 @@ def _check_items(
     versions: list[list[tuple[Sheet, int, tuple]]], settled: list[list[str]]
 ) -> list[str]:
     """Refuse sheets whose ids and sentences have come apart, and warn of an edited sentence."""
-    shared = {tuple(cells[1:3]): item for item, cells in zip(versions, settled) if len(item) > 1}
+    items = list(zip(versions, settled, strict=True))
+    shared = {tuple(cells[1:3]): item for item, cells in items if len(item) > 1}
     warnings, strangers = [], Counter[str]()
-    for item, original in zip(versions, settled, strict=True):
+    for item, original in items:
         for sheet, row, cells in item:
             table = sheet.roles.table
             texts = (cells[1] or original[1], cells[2] or original[2])  # a sheet may lack them
