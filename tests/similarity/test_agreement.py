@@ -8,7 +8,9 @@ import pytest
 
 from pairsim import DataError, agreement, alpha
 from pairsim.evaluation import bootstrap_draws, bootstrap_interval
-from pairsim.similarity.agreement import against_the_rest, alpha_interval, consensus, scale_of
+from pairsim.similarity.agreement import against_the_rest, alpha_interval
+from pairsim.similarity.gold import consensus
+from pairsim.similarity.score_list import points_of
 
 
 @pytest.fixture(params=range(6))
@@ -84,9 +86,9 @@ def test_votes_equal_a_naive_count(scores):
 
 
 def test_the_scale_is_found_only_where_there_is_one():
-    assert scale_of([[0, 25], [100, 50]]).tolist() == [0, 25, 50, 75, 100]
-    assert scale_of([[0.1, 0.2], [0.4, None]]).tolist() == [0.1, 0.2, 0.3, 0.4]
-    assert scale_of([[0.123, 0.5], [0.77, 3.1]]) is None
+    assert points_of(np.array([0, 25, 100, 50])).tolist() == [0, 25, 50, 75, 100]
+    assert points_of(np.array([0.1, 0.2, 0.4])).tolist() == [0.1, 0.2, 0.3, 0.4]
+    assert points_of(np.array([0.123, 0.5, 0.77, 3.1])) is None
 
 
 def test_each_annotator_is_set_against_the_mean_of_the_others(scores):

@@ -4,8 +4,8 @@ import pytest
 
 from pairsim import DataError, load_corpus
 from pairsim.corpora.named import corpus_files
-from pairsim.similarity.gold import PAPER_SCALE, adjudicate, consensus, disputes, gold_table
-from pairsim.similarity.scale import is_stray
+from pairsim.similarity.gold import adjudicate, consensus, disputes, gold_table
+from pairsim.similarity.scale import PAPER_SCALE, is_stray
 
 SCORES = pd.DataFrame(
     {"Ana": [4, 2, 0], "Bo": [5, 2, 5], "Cy": [5, np.nan, 2]}, pd.Index(list("xyz"), name="id")

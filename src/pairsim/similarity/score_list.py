@@ -148,13 +148,8 @@ def _filled(column: np.ndarray | pd.Series) -> tuple[np.ndarray, np.ndarray]:
     return rows[is_filled], cells[is_filled]
 
 
-def scale_of(scores: ArrayLike) -> np.ndarray | None:
-    """The evenly spaced points that the scores lie on, or None if they are continuous."""
-    return points_of(ScoreList.of(scores).value)
-
-
 def points_of(values: np.ndarray) -> np.ndarray | None:
-    """As `scale_of`, for a flat array of scores."""
+    """The evenly spaced points on which the scores lie; None if there are none."""
     distinct = np.unique(values.round(9))
     if len(distinct) < 2:
         return distinct if len(distinct) else None

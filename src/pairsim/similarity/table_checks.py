@@ -111,7 +111,7 @@ def _beyond_a_gap(given: np.ndarray) -> np.ndarray:
 def other_shape(given: ScoreList, items: ArrayLike, annotators: ArrayLike) -> str | None:
     """What the table is, if it holds counts and not ratings. The two lists are of names."""
     give_ratings = "Give the ratings themselves, in a column for each annotator or a row each."
-    rows, columns = pd.Index(items).astype(str), pd.Index(annotators).astype(str)  # type: ignore
+    rows, columns = pd.Index(items).astype(str), pd.Index(annotators).astype(str)
     is_numbered = isinstance(annotators, pd.RangeIndex)
     if not is_numbered and len(set(rows) & set(columns)) > max(len(rows), len(columns)) * 0.7:
         return f"rows and columns have the same names, as in a cross table. {give_ratings}"
@@ -187,7 +187,7 @@ def is_mean(column: np.ndarray, rest: np.ndarray) -> bool:
     if np.abs(column - np.nanmean(rest, axis=1)).max() > 0.5001 * 10.0**-decimals:
         return False
     n_disputed = np.count_nonzero(np.nanstd(rest, axis=1))
-    return n_disputed >= (3 if decimals > _decimals(rest) else FEWEST_ROWS)
+    return int(n_disputed) >= (3 if decimals > _decimals(rest) else FEWEST_ROWS)
 
 
 def is_vote(column: np.ndarray, rest: np.ndarray) -> bool:

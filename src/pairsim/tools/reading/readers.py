@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from pairsim.tools.reading.options import LIMITS, NO_OPTIONS, Options, Scale
 from pairsim.tools.reading.roles import TARGETS, Roles, roles_of
 from pairsim.tools.reading.values import Words, means_no_answer, ratings_or_nan, words_of
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 Kind = Literal["labels", "scores", "ratings", "pairs"]  # "pairs" are sentences alone
 _MOST_DENSE_FOR_A_REPORT = 1_000_000  # cells
 _MOSTLY_DISTINCT = 0.9  # with a larger share of distinct pairs, the rows are no study of agreement
