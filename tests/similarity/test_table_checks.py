@@ -1,4 +1,4 @@
-"""Tables that give a wrong alpha unless something is said, and right ones that must stay quiet."""
+"""Tables that would give a wrong alpha are refused, and right ones are not."""
 
 import numpy as np
 import pandas as pd
@@ -28,20 +28,19 @@ def test_a_mistyped_cell_is_named(cell):
     for function in (agreement, alpha):
         with pytest.raises(DataError, match=f"row 7, column 'A1' holds '{cell}'"):
             function(scores)
-    with pytest.warns(UserWarning, match="row 7, column 1 holds"):
-        alpha(scores.to_numpy().tolist(), "nominal")
 
 
 def test_a_word_among_numbers_may_be_a_category():
     table = [[0, 0], [1, "unsure"], [1, 1]]
-    with pytest.warns(UserWarning, match="row 1, column 1 holds 'unsure'"):
-        assert agreement(table)["value"].iloc[0] == pytest.approx(alpha(table, "nominal"))
+    with pytest.raises(DataError, match="row 1, column 1 holds 'unsure'.*nominal=True"):
+        agreement(table)
+    assert agreement(table, nominal=True).iloc[0, 0] == pytest.approx(alpha(table, "nominal"))
 
 
 @pytest.mark.parametrize("cell", [" ", "nan", "Yes "])
 def test_a_slip_among_words_is_named(cell):
-    with pytest.warns(UserWarning, match=f"row 2, column 1 holds '{cell}'"):
-        alpha([["yes", "yes"], ["no", "no"], ["yes", cell]], "nominal")
+    with pytest.raises(DataError, match=f"row 2, column 1 holds '{cell}'"):
+        alpha(pd.DataFrame([["yes", "yes"], ["no", "no"], ["yes", cell]]), "nominal")
 
 
 def test_numpys_own_gaps_are_missing():
@@ -54,13 +53,13 @@ def test_numpys_own_gaps_are_missing():
 
 
 @pytest.mark.parametrize("shape", [(90, 5), (15, 3), (200, 60, 3)])
-def test_a_transposed_table_is_warned_of(shape):
-    with pytest.warns(UserWarning, match="transpose"):
+def test_a_transposed_table_is_refused(shape):
+    with pytest.raises(DataError, match="transpose"):
         alpha(simulated(*shape).T)
 
 
-def test_transposed_words_are_warned_of():
-    with pytest.warns(UserWarning, match="transpose"):
+def test_transposed_words_are_refused():
+    with pytest.raises(DataError, match="transpose"):
         agreement((simulated(90, 5) > 2).map({True: "same", False: "other"}.get).T)
 
 
@@ -74,7 +73,7 @@ def test_transposed_words_are_warned_of():
     ],
 )
 def test_a_column_of_no_scores_is_named(top, extra):
-    with pytest.warns(UserWarning, match="column 'extra' looks like row numbers"):
+    with pytest.raises(DataError, match="column 'extra' .* may be no annotator"):
         alpha((simulated(30, 3) * top / 5).assign(extra=extra))
 
 
@@ -105,8 +104,9 @@ def test_of_two_who_disagree_neither_is_singled_out():
     assert agrees_with_nobody(scores.assign(A1=5 - scores["A1"])).empty
 
 
-def test_the_quick_alpha_behind_the_warning_is_alpha():
+def test_the_quick_alpha_behind_the_refusal_is_alpha():
     random = np.random.default_rng(0)
     scores = random.normal(size=(40, 1)) + random.normal(size=(40, 4))
     scores[random.random(scores.shape) < 0.4] = np.nan
-    assert _rough_alpha(ScoreList.of(scores)) == pytest.approx(alpha(scores))
+    given = ScoreList.of(scores)
+    assert _rough_alpha(given, given.item) == pytest.approx(alpha(scores))

@@ -80,7 +80,7 @@ class _TermTransformer(TransformerMixin, PairEstimator):
         return self.counter_(sentences_of(X))
 
 
-class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):
+class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     r"""Pairs to a sparse matrix, with a column for each term that only one sentence of a pair has.
 
     The dot product of two rows is Lintean and Rus's dissimilarity kernel. `X` is a DataFrame with

@@ -82,7 +82,8 @@ def slips(values: np.ndarray) -> np.ndarray:
         odd.append(distinct[0])
     large, small = distinct[distinct > 100], distinct[distinct <= 100]
     if len(large) > 1 and not (large % 1).any():
-        have_lost_their_point = small.max() <= 10 if len(small) else large[0] >= 100_000
+        had_six_decimals = large[0] >= 100_000 and large[-1] > 2 * large[0]
+        have_lost_their_point = small.max() <= 10 if len(small) else had_six_decimals
         odd += list(large) if have_lost_their_point else []
     return np.isin(values, odd)
 

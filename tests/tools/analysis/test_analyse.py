@@ -148,9 +148,7 @@ def test_manual_ratings(tmp_path):
     expected = stats.spearmanr(said, test.scores.mean(axis=1)).statistic
     assert baselines.loc["Forest", "spearman"] == pytest.approx(expected, abs=1e-5)
     assert list(baselines.index) == ["Lex", "Forest", "Combined"]
-    with pytest.warns(UserWarning, match="list of disputes"):
-        disputes = read_ratings(tmp_path / "disputes.csv").scores
-    assert list(disputes) == list(scores)
+    disputes = table(tmp_path, "disputes")[list(scores)]
     assert len(disputes) == (scores.nunique(axis=1) > 1).sum()
     assert disputes.std(axis=1).round(6).is_monotonic_decreasing
 
@@ -190,7 +188,7 @@ def test_another_input_never_replaces_a_report(tmp_path, monkeypatch):
 
 
 def test_coverage_counts_the_words_that_the_models_find(tmp_path, monkeypatch):
-    pairs = pd.DataFrame({"text_a": "Été froid", "text_b": [f"été {n}" for n in range(40)]})
+    pairs = pd.DataFrame([(f"Été a{n}", f"été {n}") for n in range(40)], columns=["s1", "s2"])
     pairs.assign(label=[0, 1] * 20).to_csv(tmp_path / "pairs.csv", index=False)
     (tmp_path / "v.txt").write_text("e\u0301te\u0301 1 2\nchaud 3 4\n", encoding="utf-8")
     said = []
@@ -338,7 +336,7 @@ def test_a_report_names_no_folder_of_the_users(tmp_path):
         rows = [f"p{n},{score}" for n, score in enumerate(scores)]
         (sheets / f"{name}.csv").write_text("\n".join(["id,score", *rows]), encoding="utf-8")
     study = Study(None, sheets)
-    assert "Not read: sheets/ana_final.csv" in study.warnings()[0].replace("\\", "/")
+    assert "ana_final.csv (a copy of ana.csv)" in " ".join(study.summary())
     assert "private" not in " ".join(study.summary())
 
 
@@ -346,7 +344,7 @@ def test_undefined_alpha_is_put_in_words(tmp_path):
     (tmp_path / "same.csv").write_text("id,Ana,Bo\nx,3,3\ny,3,\nz,,\n", encoding="utf-8")
     page = analyse(tmp_path / "same.csv", tmp_path)
     assert "Alpha is undefined: all scores are equal" in page.text
-    assert "Left out line 4: no scores" in page.text
+    assert "no scores on line 4" in page.text
 
 
 @pytest.mark.parametrize("kind", ["labels", "scores", "ratings"])

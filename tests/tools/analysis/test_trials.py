@@ -83,10 +83,10 @@ def test_no_spelling_of_a_test_pair_is_learnt_from(study, pairs):
 
 def test_hidden_test_scores_are_refused_in_a_file_or_a_split(study, pairs):
     pairs = pairs.drop(columns="label").assign(
-        score=np.where(pairs.split == "test", -1, pairs.index)
+        score=np.where(pairs.split == "test", 0, pairs.index)
     )
     for arguments in ({"split": "split"}, {"test": pairs.tail(20)}):
-        with pytest.raises(DataError, match="every test pair has the score -1.*--predict"):
+        with pytest.raises(DataError, match="every test pair has the score 0.*--predict"):
             study(pairs, **arguments)
 
 

@@ -196,7 +196,7 @@ def test_examples_with_scores_are_refused(pairs, capsys):
 
 
 def test_whatever_is_written_can_be_read(pairs, tmp_path, capsys):
-    endless = "La pluie tombe sur le toit et " * 700
+    endless = "La pluie tombe sur le toit et " * 1200
     for name, texts in (("a.txt", pairs.text_a), ("b.txt", pairs.text_b)):
         (tmp_path / name).write_text("\n".join([*texts[:30], f"{endless}{name}."]), "utf-8")
     assert mine("--sheets", "2", "--size", "1000", "--read-as", "lines") == 0

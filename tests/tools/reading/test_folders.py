@@ -49,42 +49,44 @@ def assert_whole(reading):
     assert krippendorff.alpha(scores.T.to_numpy()) == pytest.approx(0.9053, abs=5e-5)
 
 
+@pytest.mark.parametrize("case", ["sheets_one_sent_twice", "sheets_backup_tab"])
+def test_a_backup_with_the_very_same_scores_is_passed_over(case):
+    assert_whole(reading := read(CASES / case))
+    assert not reading.warnings and "a copy of anna" in " ".join(reading.unused)
+
+
 @pytest.mark.parametrize(
-    ("case", "people", "warning"),
+    ("case", "cause"),
     [
-        ("sheets_one_sent_twice", PEOPLE, r"anna_final\.csv: a copy of anna\.csv"),
-        ("sheets_backup_tab", PEOPLE, r"'backup': a copy of anna\.xlsx, Pairs"),
-        ("sheets_in_a_subfolder", PEOPLE[:2], r"Not read: .*late: a subfolder, with carl\.csv"),
-        ("sheets_beside_sheets", PEOPLE[:2], r"Not read: .*carl\.csv: it lies outside"),
-        ("sheets_scores_as_comments", PEOPLE, r"carl\.csv: 'comment' .* 8, 9, 10, 11, 12, 13\."),
+        ("sheets_in_a_subfolder", r"carl\.csv: this filled sheet lies outside"),
+        ("sheets_beside_sheets", r"carl\.csv: this filled sheet lies outside"),
+        ("sheets_scores_as_comments", r"carl\.csv, line 8: 'comment' holds"),
+        ("sheets_header_renamed", r"dora\.csv: a sheet needs the columns id and score"),
+        ("sheets_dated_copy", r"ben 2026-03-04\.csv: a second sheet .* ben\.csv"),
     ],
 )
-def test_the_report_python_and_the_lab_all_warn(case, people, warning, capsys):
-    reading = read(CASES / case)
-    assert list(reading.data.scores) == people
-    assert len(reading.warnings) == 1 and re.search(warning, reading.warnings[0])
-    if "copy" in warning:
-        assert_whole(reading)
-    with pytest.warns(UserWarning, match=warning):
-        read_ratings(CASES / case)
-    read_sheets(CASES / case)
-    assert re.search(warning, capsys.readouterr().out)
+def test_the_report_python_and_the_lab_all_refuse_a_sheet_in_doubt(case, cause):
+    for reader in (read, read_ratings, read_sheets):
+        with pytest.raises(DataError, match=cause):
+            reader(CASES / case)
 
 
 def test_candidates_among_the_sheets_are_nobody():
     reading = read(CASES / "sheets_with_candidates")
     assert_whole(reading)
     assert not reading.warnings
-    assert ("Not used", "candidates.csv (a list of candidate pairs)") in reading.facts
+    assert ("Not used", "candidates.csv (it holds nobody's scores)") in reading.facts
     assert read_ratings(reading.path).scores.attrs["not_used"] == list(reading.unused)
 
 
-def test_renamed_candidates_are_warned_of_but_a_persons_similarity_counts(folder):
+def test_renamed_candidates_are_refused_but_a_persons_similarity_counts(folder):
     shutil.copy(CASES / "sheets_with_candidates" / "candidates.csv", folder / "pairs.csv")
     carl = CARL.drop(columns="comment").rename(columns={"score": "similarity"})
     carl.to_csv(folder / "carl.csv", index=False)
-    assert_whole(reading := read(folder))
-    assert "pairs.csv: it has the columns of candidates.csv" in reading.warnings[0]
+    with pytest.raises(DataError, match="pairs.csv: a sheet needs"):
+        read(folder)
+    (folder / "pairs.csv").unlink()
+    assert_whole(read(folder))
 
 
 def test_a_clean_campaign_gives_no_warning(tmp_path):
@@ -114,35 +116,30 @@ def test_a_clean_campaign_gives_no_warning(tmp_path):
     named = " ".join(reading.unused)
     for part in ["candidates", "aligned", "gold", "round 1", "report/", "first.txt", "similarity"]:
         assert part in named
-    assert ", ".join(f"{name}.xlsx" for name in SHEETS) + ", sheet 'Instructions'" in named
+    assert reading.criteria["ben"][1:] == ["0 unrelated", "5 the same"]
     assert set(reading.data.pairs["document"]) == {"d"}
     assert set(read(tmp_path, Options(group="document")).data.pairs["group"]) == {"d"}
 
 
-@pytest.mark.parametrize("name", ["anna_final", "Anna v2", "anna-corrected (1)", "anna.old"])
+@pytest.mark.parametrize(
+    "name", ["anna_final", "Anna v2", "anna-corrected (1)", "anna.old", "anna2", "anna 03-01"]
+)
 def test_another_version_with_other_scores_is_refused(folder, name):
     ANNA.assign(score=ANNA["score"].replace(4, 3)).to_csv(folder / f"{name}.csv", index=False)
     with pytest.raises(DataError, match=rf"{re.escape(name)}\.csv: a second sheet.*anna\.csv"):
         read(folder)
 
 
-def test_the_same_scores_under_another_name_are_counted_and_warned_of(folder):
-    ANNA[::-1].astype({"score": float}).to_csv(folder / "dora.csv", index=False)
-    reading = read(folder)
-    assert list(reading.data.scores) == [*PEOPLE, "dora"]
-    assert re.match("anna.csv and dora.csv .* all 12 items .* from 10 items", reading.warnings[0])
-    for name in ("anna", "dora"):
+def test_the_same_scores_under_another_name_are_refused_unless_they_are_few(folder):
+    ANNA[::-1].astype({"score": float}).to_csv(folder / "annabel.csv", index=False)
+    with pytest.raises(DataError, match="anna.csv and annabel.csv have the same scores"):
+        read(folder)
+    for name in ("anna", "annabel"):
         ANNA.assign(score=ANNA["score"][:9]).to_csv(folder / f"{name}.csv", index=False)
-    assert not read(folder).warnings
+    assert read(folder).data.scores.shape == (12, 4)
 
 
-@pytest.mark.parametrize(("name", "warned"), [("anna2", 1), ("anna 03-01", 1), ("annabel", 0)])
-def test_nearly_the_same_name(folder, name, warned):
-    ANNA.assign(score=ANNA["score"].replace(4, 3)).to_csv(folder / f"{name}.csv", index=False)
-    assert sum("nearly the same name" in warning for warning in read(folder).warnings) == warned
-
-
-def test_in_a_larger_batch_a_corrected_copy_and_a_sorted_sheet_are_warned_of(tmp_path):
+def test_in_a_larger_batch_a_corrected_copy_is_refused_and_a_dissenter_is_named(tmp_path):
     random = np.random.default_rng(0)
     truth = random.uniform(0, 5, 60)
     scores = {name: (2 * random.normal(truth, 0.6)).round().clip(0, 10) / 2 for name in PEOPLE}
@@ -150,11 +147,11 @@ def test_in_a_larger_batch_a_corrected_copy_and_a_sorted_sheet_are_warned_of(tmp
     scores["emil"] = random.permutation(scores["ben"])
     for name, own in scores.items():
         pd.DataFrame({"score": own}).to_csv(tmp_path / f"{name}.csv", index_label="id")
-    with pytest.warns(UserWarning) as caught:
-        assert read_ratings(tmp_path).scores.shape == (60, 5)
-    copy, at_odds = (str(warning.message) for warning in caught)
-    assert "anna.csv and dora.csv differ on only 3 of 60 items" in copy
-    assert "emil.csv agrees with nobody" in at_odds
+    with pytest.raises(DataError, match="anna.csv and dora.csv have the same scores, or nearly"):
+        read_ratings(tmp_path)
+    (tmp_path / "dora.csv").unlink()
+    with pytest.warns(UserWarning, match="emil.csv agrees with nobody"):
+        assert read_ratings(tmp_path).scores.shape == (60, 4)
 
 
 @pytest.mark.parametrize("tabs", [("Pairs", "Pairs (2)"), ("Sheet1", "mine"), ("first", "old")])
@@ -178,12 +175,13 @@ def test_tabs_named_after_people_are_people(folder):
 def test_a_workbook_alone_with_a_backup_or_a_hidden_tab(tmp_path):
     path = save_tabs(tmp_path / "all.xlsx", **SHEETS, backup=ANNA)
     assert_whole(reading := read(path))
-    assert "'backup': a copy of all.xlsx, anna" in reading.warnings[0]
+    assert "all.xlsx, backup (a copy of all.xlsx, anna)" in reading.unused
     book = openpyxl.load_workbook(save_tabs(path, **SHEETS))
     book["carl"].sheet_state = "hidden"
     book.save(path)
-    assert "hidden sheet 'carl' holds a table" in read(path).warnings[0]
-    with pytest.raises(DataError, match="a copy of .* --sheet"):
+    with pytest.raises(DataError, match="'carl': this filled sheet is hidden"):
+        read(path)
+    with pytest.raises(DataError, match="--sheet.* a copy of"):
         read(save_tabs(path, Pairs=ANNA, backup=ANNA))
 
 
@@ -216,12 +214,14 @@ def test_a_score_in_another_column(folder, column, typed):
     carl = CARL.assign(**{column: [None] * 11 + [typed]})
     carl.loc[11, "score"] = None
     carl.to_csv(folder / "carl.csv", index=False)
-    assert re.match("carl.csv: .* looks like a score on line 13", read(folder).warnings[0])
+    with pytest.raises(DataError, match="carl.csv, line 13: .* looks like a score"):
+        read(folder)
 
 
 def test_a_sheet_whose_scores_are_all_comments(folder):
     CARL.assign(comment=CARL["score"], score=None).to_csv(folder / "carl.csv", index=False)
-    assert "carl.csv: the sheet has no scores. 'comment' holds" in read(folder).warnings[0]
+    with pytest.raises(DataError, match="carl.csv, line 2: 'comment' holds"):
+        read(folder)
 
 
 def test_comments_and_places_are_carried_out_of_the_sheets(folder):
@@ -252,7 +252,7 @@ def test_of_two_texts_the_one_that_matches_the_id_wins(tmp_path, editor):
     reading = read(tmp_path)
     assert reading.data.pairs["text_b"].tolist() == ANNA["text_b"].tolist()
     (warning,) = reading.warnings
-    assert warning.startswith(f"{editor}.csv: The sentences were edited on line 4.")
+    assert warning.startswith(f"{editor}.csv, line 4: the sentences differ")
 
 
 def test_the_id_outweighs_a_majority_and_blames_the_sorted_sheet(tmp_path):
@@ -262,22 +262,14 @@ def test_the_id_outweighs_a_majority_and_blames_the_sorted_sheet(tmp_path):
     assert read(tmp_path).data.pairs["text_a"].tolist() == ANNA["text_a"].tolist()
     (tmp_path / "ben.csv").unlink()
     ANNA.assign(id=OUR_IDS[::-1]).to_csv(tmp_path / "anna.csv", index=False)
-    with pytest.raises(DataError, match="anna.csv, line 2: 12 ids have other sentences"):
+    with pytest.raises(DataError, match="anna.csv, line 3: the other sheets have other sentences"):
         read(tmp_path)
-
-
-def test_without_our_ids_neither_of_two_is_blamed(folder):
-    (folder / "carl.csv").unlink()
-    ANNA.replace({"text_a": {ANNA["text_a"][0]: "The kettle stopped."}}).to_csv(
-        folder / "anna.csv", index=False
-    )
-    assert re.match("ben.csv: .* anna.csv.* Nothing shows which", read(folder).warnings[0])
 
 
 def test_a_word_for_no_answer_in_a_sheet(folder):
     for name, sheet in SHEETS.items():
         scores = sheet["score"].astype(str).mask(sheet["id"] == "p2", "skip" if name < "c" else "5")
         sheet.assign(id=OUR_IDS, score=scores).to_csv(folder / f"{name}.csv", index=False)
-    with pytest.raises(DataError, match="anna.csv, line 3: 'skip'.*--missing"):
+    with pytest.raises(DataError, match="anna.csv, line 3: in 'score', 'skip'.*--missing"):
         read(folder)
     assert read_ratings(folder, missing=["Skip"]).scores.count().tolist() == [11, 11, 12]

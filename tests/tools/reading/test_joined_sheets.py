@@ -48,11 +48,7 @@ def test_sheets_saved_by_libreoffice():
         "Il pleut, dit-elle.": [5, 4.5],
         "Le train part.": [0, -1],
     }
-    assert reading.facts[0][1].endswith("(xlsx; semicolon-separated text, UTF-8)")
-    assert ("Sheet annotator_2.csv", "3 scores") in reading.facts
-    assert reading.warnings == tuple(
-        f"{path.name}: Left out line 7: a note, not an item." for path in reading.paths
-    )
+    assert "annotator_2.csv: line 7 (a note, not an item)" in reading.unused
 
 
 def test_the_scale_comes_from_the_validation_or_from_the_ids_of_mine(tmp_path):
@@ -62,7 +58,7 @@ def test_the_scale_comes_from_the_validation_or_from_the_ids_of_mine(tmp_path):
     book.save(tmp_path / "a.xlsx")
     book["Pairs"]["D3"] = 7
     book.save(tmp_path / "b.xlsx")
-    with pytest.raises(DataError, match="b.xlsx.*line 3: '7' is not a score from 0 to 5"):
+    with pytest.raises(DataError, match="b.xlsx.*line 3: .* '7' is not a score from 0 to 5"):
         read(tmp_path)
     (folder := tmp_path / "csv").mkdir()
     for name in ("a.csv", "b.csv"):
@@ -72,8 +68,8 @@ def test_the_scale_comes_from_the_validation_or_from_the_ids_of_mine(tmp_path):
 
 def test_the_folder_of_mine_and_an_earlier_report(tmp_path):
     shutil.copytree(SAVED, tmp_path / "sheets")
-    for name in ("candidates.csv", "sheets/held_out.csv"):
-        (tmp_path / name).write_text("id,score\n1,2\n", encoding="utf-8")
+    (tmp_path / "candidates.csv").write_text("id,similarity\n1,0.2\n", encoding="utf-8")
+    (tmp_path / "sheets" / "held_out.csv").write_text("id,score\n1,2\n", encoding="utf-8")
     record = json.dumps({"held_out.csv": "checksum"})
     (tmp_path / "sheets" / ".pairsim-analyse.json").write_text(record, encoding="utf-8")
     assert list(read(tmp_path).data.scores) == ["annotator_1", "annotator_2"]
@@ -93,7 +89,7 @@ def test_a_second_copy_is_no_rater(save, copy):
     save("bo.csv", rows())
     reading = read(save(f"{copy}.csv", rows((4, 1, 3))))
     assert list(reading.data.scores) == ["ana", "bo"]
-    assert reading.warnings[0].endswith(f"{copy}.csv: a copy of ana.csv.")
+    assert reading.unused == (f"{copy}.csv (a copy of ana.csv)",)
     with pytest.raises(DataError, match="a second sheet named 'ana'"):
         read(save(f"{copy}.csv", rows((4, 1, 2))))
 
@@ -102,29 +98,25 @@ def test_a_second_copy_is_no_rater(save, copy):
 def test_a_note_under_the_table_is_no_item(save, note):
     reading = read(save("bo.csv", rows(), tail=note))
     assert reading.data.scores.shape == (3, 2)
-    assert reading.warnings == ("bo.csv: Left out line 5: a note, not an item.",)
+    assert reading.unused == ("bo.csv: line 5 (a note, not an item)",)
 
 
-def test_what_is_not_read_is_warned_of(save):
+def test_what_is_not_read_is_named(save):
     save("bo.csv", rows())
     (save("cy.csv", rows([None] * 3)) / "di.pdf").write_bytes(b"%PDF-1.4")
-    reading = read(save("ed.csv", rows(ids=(1, 2, 9))))
-    assert list(reading.data.scores) == ["ana", "bo", "ed"]
-    for words in (
-        "cy.csv: the sheet has no scores",
-        "di.pdf: this is a PDF",
-        "ed.csv: No other sheet has the id on line 4",
-        "ed.csv: It lacks 1 of the other sheets' ids, such as '3'",
-    ):
-        assert words in " ".join(reading.warnings)
+    reading = read(save("~$bo.csv", rows()))
+    assert list(reading.data.scores) == ["ana", "bo"] and not reading.warnings
+    assert sorted(part.split()[0] for part in reading.unused) == ["cy.csv", "di.pdf", "~$bo.csv"]
+    with pytest.raises(DataError, match="ed.csv, line 4: .* another id"):
+        read(save("ed.csv", rows(ids=(1, 2, 9))))
 
 
 def test_sentences_that_disagree(save):
     save("cy.csv", rows())
     edited = read(save("bo.csv", rows(pairs=[("It rains!", "Rain falls."), *PAIRS[1:]])))
-    assert edited.warnings == ("bo.csv: The sentences differ from the other sheets' on line 2.",)
+    assert edited.warnings == ("bo.csv, line 2: the sentences differ from those that are used.",)
     assert edited.data.pairs["text_a"][0] == "It rains."
-    with pytest.raises(DataError, match="bo.csv, line 2: 2 ids have other sentences"):
+    with pytest.raises(DataError, match="bo.csv, line 3: the other sheets have other sentences"):
         read(save("bo.csv", rows(ids=(2, 1, 3))))
 
 
@@ -135,13 +127,7 @@ def test_a_sheet_may_lack_sentences(save):
 
 
 def test_a_lab_is_advised_of_no_flag(save):
-    folder = save("bo.csv", rows(), tail="4,too,many,1,cells")
-    (folder / "cy.csv").write_bytes("id,score,é\n".encode() + b"1,2,\xe9\n")
-    (folder / "di.csv").write_bytes(b"id,score,\xe9\n1,2,\n")
-    assert "--" in str(read(folder).warnings)
-    warned = str(read_sheets(folder, scale=(0, 5)).warnings)
-    assert "Windows-1252" in warned and "not UTF-8" in warned and "--" not in warned
-    with pytest.raises(DataError, match="'x', which is not a number. Correct it.$"):
+    with pytest.raises(DataError, match="'x' is not a number. Correct it.$"):
         read_sheets(save("bo.csv", rows((1, 2, "x"))))
 
 
@@ -154,8 +140,7 @@ def test_sheets_in_words(tmp_path, save):
 
 def test_a_workbook_with_a_sheet_for_each_annotator(tmp_path):
     path = workbook(tmp_path / "b.xlsx", Ana=rows((4, 1, 3)), Bo=rows()[::-1], Cy=rows([None] * 3))
-    with pytest.warns(UserWarning, match="sheet 'Cy': the sheet has no scores"):
-        assert read_ratings(path).scores.to_dict("list") == {"Ana": [4, 1, 3], "Bo": [5, 0, 4]}
+    assert read_ratings(path).scores.to_dict("list") == {"Ana": [4, 1, 3], "Bo": [5, 0, 4]}
     assert read(path, Options(sheet="bo")).kind == "scores"
 
 

@@ -47,9 +47,9 @@ def read(save):
     return lambda content, kind=None, **flags: readers.read(save(content), Options(**flags), kind)
 
 
-def assert_right(reading, warned=None):
+def assert_right(reading):
     assert_array_equal(reading.data.scores, SCORES)
-    assert re.search(warned, reading.warnings[0]) if warned else not reading.warnings
+    assert not reading.warnings
 
 
 def test_the_facts_say_what_was_read(read):
@@ -58,62 +58,56 @@ def test_the_facts_say_what_was_read(read):
     assert dict(reading.facts) == {
         "Read as": "comma-separated text, UTF-8, header on line 1",
         "Items": "12",
-        "Annotators": "3",
+        "Annotators": "A1, A2, A3",
         "Id": "id",
-        "Scores": "A1, A2, A3",
-        "Columns not used": "batch (named as an id, a summary or bookkeeping)",
+        "Not used": "column batch (named as an id, a summary or bookkeeping)",
     }
 
 
-@pytest.mark.parametrize("extra", [UNRELATED, np.arange(12) * 7.5, [0, 1] * 6, SCORES[:, 0] / 5])
-def test_a_column_unlike_the_annotators_is_warned_of(save, extra):
-    for table in (NUMBERED, NAMED):
-        path = save(table.assign(Other=extra))
-        with pytest.raises((UserWarning, DataError), match="'Other'.*--annotators"):
-            read_ratings(path)
-        assert_array_equal(read_ratings(path, annotators=list(table)).scores, SCORES)
+@pytest.mark.parametrize(
+    ("table", "name", "cells"),
+    [
+        (NUMBERED, "Other", UNRELATED),
+        (NAMED, "Other", np.arange(12) * 7.5),
+        (NAMED, "Other", [0, 1] * 6),
+        (NAMED, "Other", SCORES[:, 0] / 5),
+        (NAMED, "Weight", 1),
+        (NAMED, "topic", UNRELATED),
+        (NAMED, "Min", SCORES.min(axis=1)),
+        (NAMED, "Gold", SCORES[:, 0].clip(2, 5)),
+    ],
+)
+def test_a_column_that_may_be_no_annotator_is_refused_until_they_are_named(
+    read, table, name, cells
+):
+    with pytest.raises(DataError, match=f"'{name}'.*--annotators"):
+        read(table.assign(**{name: cells}))
+    assert_right(read(table.assign(**{name: cells}), annotators=list(table)))
 
 
-@pytest.mark.parametrize("extra", [np.arange(12) * 7.5, SCORES[:, 0] / 5, -SCORES[:, 0]])
-def test_counts_and_shares_are_no_scores_of_numbered_annotators(read, extra):
-    assert_right(read(NUMBERED.assign(Other=extra)), "'Other' was not used.*scale.*--annotators")
-
-
-@pytest.mark.parametrize("extra", [1, [7, 12, 9, 14, 8, 11, 6, 13, 10, 9, 12, 7]])
-def test_only_the_odd_column_is_named(read, extra):
-    (warning,) = read(NAMED.assign(Weight=extra)).warnings
-    assert re.findall("'(\\w+)' was", warning) == ["Weight"]
-
-
-def test_a_named_annotator_among_numbered_ones_is_kept(read):
-    assert_right(read(NUMBERED.rename(columns={"A3": "expert"})), "'expert' was taken")
-
-
-@pytest.mark.parametrize("name", ["Ida", "Min", "Line", "Gold", "Max", "Len", "Min Chen"])
+@pytest.mark.parametrize("name", ["Ida", "Max"])
 @pytest.mark.parametrize("place", list(NAMED))
 def test_a_forename_is_no_role(read, name, place):
     table = NAMED.rename(columns={place: name})
     for content in (table, table.reset_index(drop=True)):
-        assert_array_equal(read(content).data.scores, SCORES)
-
-
-def test_a_column_that_could_be_either_is_never_dropped_in_silence(read):
-    assert_right(read(NAMED.assign(Min=SCORES.min(axis=1))), "'Min' was not used")
-    assert_right(read(NAMED.assign(gold=SCORES[:, 0].clip(2, 5))), "'gold' was not used")
-    for name in ("adjudicated", "new score"):
-        assert_right(read(NAMED.assign(**{name: SCORES[:, 0].clip(2, 3)})))
+        assert_right(read(content))
 
 
 @pytest.mark.parametrize("slip", [44, 99, 9, -1, -99])
-def test_a_score_far_from_the_rest_is_warned_of_with_its_line(read, slip):
+def test_a_score_far_from_the_rest_is_refused_unless_the_scale_has_it(read, slip):
     wide, long, pairs = NUMBERED.copy(), LONG.copy(), pd.concat([PAIRS] * 3, ignore_index=True)
     wide.iloc[5, 1] = long.loc[5, "score"] = slip
     for table in (wide, long, pairs.assign(score=long["score"])):
-        assert f"{slip} on line 7." in read(table).warnings[0]
+        with pytest.raises(DataError, match=f"line 7: {slip} is far.*--missing {slip}.*--scale"):
+            read(table)
+    assert read(wide, scale=(-99, 99)).data.scores.iloc[5, 1] == slip
+    with pytest.raises(DataError, match="line 7: .* not a score from 1 to 5"):
+        read(wide, scale=(1, 5))
 
 
-def test_a_frequent_code_for_missing_is_warned_of(read):
-    assert "99 on lines 2, 4" in read(NUMBERED.assign(A3=[99, 4] * 6)).warnings[0]
+def test_a_frequent_code_for_missing_is_refused(read):
+    with pytest.raises(DataError, match="line 2: 99 is far"):
+        read(NUMBERED.assign(A3=[99, 4] * 6))
 
 
 @pytest.mark.parametrize(
@@ -130,7 +124,7 @@ def test_a_long_file_that_numbers_its_rows(read, item):
     assert_right(read(LONG.rename(columns={"item": item}).rename_axis("id")))
 
 
-def test_a_long_file_with_other_names_is_refused_or_warned_of(read):
+def test_a_long_file_with_other_names_is_refused(read):
     table = LONG.set_axis(["ref_id", "worker_id_anon", "human"], axis=1).assign(loss=range(36))
     criteria = LONG.rename(columns={"score": "score1"}).assign(score2=LONG["score"])
     for content in (table, criteria, LONG.rename(columns={"item": "what"}).rename_axis("id")):
@@ -138,7 +132,8 @@ def test_a_long_file_with_other_names_is_refused_or_warned_of(read):
             read(content)
     assert_right(read(table, id="ref_id", annotator="worker_id_anon", score="human"))
     unnamed = LONG.set_axis(["item", "who", "x"], axis=1).assign(y=LONG["score"])
-    assert "--id, --annotator and --score" in read(unnamed).warnings[0]
+    with pytest.raises(DataError, match="--id, --annotator and --score"):
+        read(unnamed)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +148,8 @@ def test_a_row_for_each_rater_is_known_by_the_names(read, corner, item):
 
 def test_a_table_that_may_lie_on_its_side_names_the_flag(read):
     table = NAMED.T.rename_axis("who")
-    assert "--row-per-annotator" in read(table).warnings[0]
+    with pytest.raises(DataError, match="--row-per-annotator"):
+        read(table)
     assert_right(read(table, row_per_annotator=True))
 
 
@@ -161,9 +157,8 @@ def test_a_table_that_may_lie_on_its_side_names_the_flag(read):
 def test_a_form(read, header):
     form = NAMED.set_axis(PAIRS["text_a"] + " / Its final line.").T
     form = form.set_axis(pd.Index(["2031/03/01 10:10:00"] * 3, name="Timestamp"))
-    with pytest.raises(DataError) as refusal:
+    with pytest.raises(DataError, match="--row-per-annotator"):
         read(form, header=header)
-    assert re.findall("--[a-z-]+", str(refusal.value)) == ["--row-per-annotator"]
     assert_right(read(form, header=header, row_per_annotator=True))
 
 
@@ -171,7 +166,8 @@ def test_two_kinds_of_label_are_no_annotators(read):
     table = PAIRS.set_axis(["One wording", "Another"], axis=1)
     with pytest.raises(DataError, match="--text-a, --text-b and --label"):
         read(table.assign(Degree=[1, 3, 0, 2] * 3, Binary=[0, 1] * 6))
-    assert "--text-a" in read(table.assign(human=SCORES[:, 0], model=SCORES[:, 1])).warnings[0]
+    with pytest.raises(DataError, match="'model' may be"):
+        read(table.assign(human=SCORES[:, 0], model=SCORES[:, 1]))
 
 
 @pytest.mark.parametrize("spell", [list, lambda s: " ".join(map(str, s)), lambda s: str(s)[1:-1]])
@@ -202,7 +198,7 @@ def test_ratings_in_words(read, layout):
 
 
 def test_a_word_that_the_order_lacks(read):
-    with pytest.raises(DataError, match="line 3: 'B' holds 'godo'"):
+    with pytest.raises(DataError, match="line 3: in 'B', 'godo'"):
         read("id,A,B\nx,bad,bad\ny,good,godo\nz,good,good\n", order=["bad", "good"])
 
 
@@ -223,7 +219,7 @@ def test_the_users_own_labels_and_predictions(read):
     assert list(reading.data) == ["text_a", "text_b", "split", "group", "label", "line"]
     assert reading.data["label"].tolist() == [0, 1] * 6
     assert reading.compared["mine"].fillna(-1).tolist() == [1, 1, 0, -1] * 3
-    assert ("Labels", "'2' means yes, '1' means no") in reading.facts
+    assert ("Scale", "1 = 0, 2 = 1") in reading.facts
 
 
 def test_a_gold_file_is_graded_pairs(read):
@@ -233,14 +229,14 @@ def test_a_gold_file_is_graded_pairs(read):
 
 
 @pytest.mark.parametrize("ragged", [2, 10])
-def test_spare_cells_are_warned_of_once_the_columns_are_named(read, ragged):
+def test_spare_cells_are_passed_over_once_the_columns_are_named(read, ragged):
     lines = [f"news\t{n / 4}\t{a}\t{b}" for n, (a, b) in enumerate(PAIRS.to_numpy())]
     text = "\n".join(lines[:-ragged] + [f"{line}\tsite\tsite" for line in lines[-ragged:]])
     with pytest.raises(DataError, match="--header.*--text-a"):
         read(text)
     reading = read(text, header=0, score=2, text_a=3, text_b=4)
     assert reading.data[["text_a", "text_b"]].equals(PAIRS)
-    assert f"spare cells after column 4 on lines {13 - ragged}," in reading.warnings[0]
+    assert "column 5, column 6" in reading.unused[-1]
 
 
 def test_unscored_pairs_are_left_out_with_a_warning(save):
@@ -255,7 +251,7 @@ def test_joined_files(read, header):
     table = PAIRS.assign(label=[0, 1] * 6)
     reading = read(("\ufeff" + table.to_csv(index=False, header=header, quoting=1)) * 2)
     assert reading.data["text_a"].tolist() == PAIRS["text_a"].tolist() * 2
-    assert reading.warnings == (("Left out line 14: the header again.",) if header else ())
+    assert reading.unused == (("line 14 (the header again)",) if header else ())
 
 
 @pytest.mark.parametrize(
@@ -274,13 +270,19 @@ def test_json_documents(read, wrap):
 
 
 def test_refusals_that_name_the_real_cause(read):
-    with pytest.raises(DataError, match="'Text' seems to hold both sentences.*Split"):
+    with pytest.raises(DataError, match="If both stand in one cell, split"):
         read(pd.DataFrame({"Text": PAIRS["text_a"] + "\n" + PAIRS["text_b"], "Score": 0.5}))
     with pytest.raises(DataError, match="a Parquet file.*to_csv"):
         read("PAR1\x15\x04\0")
 
 
-@pytest.mark.parametrize("text", ['{"a": 1}\n' * 3, "<doc>" + "<paire/>" * 3 + "</doc>"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": 1}\n' * 3,
+        "<doc>" + "<paire><source>a</source><cible>b</cible></paire>" * 3 + "</doc>",
+    ],
+)
 def test_json_and_xml_obey_the_row_limit(read, monkeypatch, text):
     monkeypatch.setitem(LIMITS, "rows", 2)
     with pytest.raises(DataError, match="limit of 2 rows"):

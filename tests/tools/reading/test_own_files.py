@@ -2,7 +2,6 @@
 
 import csv
 import random
-import re
 
 import numpy as np
 import pandas as pd
@@ -52,7 +51,7 @@ def test_the_truth_is_the_files_gold_or_else_its_mean(save, added, gold):
     reading = read(path)
     assert reading.kind == "scores" and not reading.warnings
     assert reading.data["score"].tolist() == read_pairs(path)["score"].tolist() == truth.tolist()
-    assert all(name in dict(reading.facts)["Columns not used"] for name in added)
+    assert all(name in " ".join(reading.unused) for name in added)
     compared = read(path, Options(compare=added))
     assert compared.data["score"].tolist() == truth.tolist() and list(compared.compared) == added
 
@@ -63,7 +62,7 @@ def test_a_flag_still_chooses_in_a_gold_file(save):
     assert read(path, kind="labels").data["label"].tolist() == [0, 1] * 8
     assert {"label", "score"} <= set(read_pairs(path))
     reading = read(path)
-    assert reading.kind == "scores" and "--label" in reading.warnings[0]
+    assert reading.kind == "scores" and "label" in " ".join(reading.unused)
 
 
 def test_a_gold_file_has_ratings_only_if_they_were_put_back(save):
@@ -79,13 +78,12 @@ def test_a_spreadsheet_that_drops_the_decimal_point(save, table, decimals):
     if decimals == "{:g}":  # only three decimals look like thousands
         spoilt = np.where(MEAN % 0.25 > 0, spoilt, MEAN)
     path = save(table.assign(**{"mean" if "mean" in table else "score": spoilt}))
-    assert "turns 4.875 into 4875" in read(path).warnings[0]
-    with pytest.warns(UserWarning, match="Too large"):
+    with pytest.raises(DataError, match="turns 4.875 into 4875"):
         read_pairs(path)
 
 
 def test_a_spreadsheet_that_groups_the_decimals(save):
-    with pytest.raises(DataError, match="line 2: 'mean' holds '2.333.333'.*decimal commas"):
+    with pytest.raises(DataError, match="line 2: in 'mean', '2.333.333'.*decimal commas"):
         read(save(GOLD.assign(mean="2.333.333")))
 
 
@@ -106,10 +104,8 @@ def test_peoples_own_similarity_is_a_score(save):
 
 def test_a_list_of_disputes_is_no_whole_campaign(save):
     spread = {"mean": MEAN, "sd": GOLD["sd"], "new score": DECIDED, "final": DECIDED}
-    reading = read(save(ITEMS.assign(line=range(2, 18)).join(SCORES).assign(**spread)))
-    assert reading.data.scores.equals(SCORES)
-    (warning,) = reading.warnings
-    assert re.search("list of disputes.*--adjudicated", warning)
+    with pytest.raises(DataError, match="list of disputes.*--adjudicated"):
+        read(save(ITEMS.assign(line=range(2, 18)).join(SCORES).assign(**spread)))
 
 
 ODD = ["- Yes, he said.", "=1+1 is two.", "+ a bit", "@home now", "'Tis so.", "'-ish' it is", "-5"]

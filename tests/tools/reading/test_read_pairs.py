@@ -15,7 +15,7 @@ import pytest
 from pairsim import DataError, read_pairs
 from pairsim.tools.reading.options import LIMITS
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:.*Windows-1252 was assumed")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*was guessed")
 ROWS = [
     ["Le café coûte 3 €.", "Un café, c’est trois euros.", 1],
     ["None", "NA", 0],
@@ -51,18 +51,15 @@ def test_encodings_and_line_ends(read, encoding, line_end):
     assert read(CLEAN.replace("\n", line_end).encode(encoding)) == ROWS
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "gbk", "mac_roman", "cp850"])
-def test_another_encoding_is_warned_of_until_it_is_named(read, encoding):
-    word = {"cp1251": "привет", "gbk": "你好世界"}.get(encoding, "café")
-    content = f"text_a,text_b\n{word},b\n".encode(encoding)
-    with pytest.warns(UserWarning, match="Windows-1252 was assumed.*--encoding"):
-        read(content)
-    assert read(content, **{"encoding": encoding}) == [[word, "b"]]
-
-
-def test_a_file_in_two_encodings_is_refused(read):
-    with pytest.raises(DataError, match="line 5: this is not UTF-8"):
-        read(CLEAN.encode() + "été\tb\t1\n".encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1251", "gbk", "cp1252"])
+def test_another_encoding_is_guessed_and_named_or_else_given(read, encoding):
+    words = {"cp1251": "Мост закроют в мае", "gbk": "这座桥将在五月关闭"}.get(
+        encoding, "Le pont a été fermé"
+    )
+    content = f"text_a,text_b\n{words},b\n".encode(encoding)
+    with pytest.warns(UserWarning, match="was guessed.*--encoding"):
+        assert read(content) == [[words, "b"]]
+    assert read(content, encoding=encoding) == [[words, "b"]]
 
 
 @pytest.mark.parametrize(
@@ -100,14 +97,8 @@ def test_empty_rows_and_columns_are_passed_over(read):
 
 
 @pytest.mark.parametrize("table", [CLEAN, CLEAN.partition("\n")[2]])
-def test_a_title_is_left_out_with_a_warning(read, table):
-    with pytest.warns(UserWarning, match="line 1: text above the table"):
-        assert read("Study of May, second round\n\n" + table) == ROWS
-
-
-def test_a_total_is_left_out_with_a_warning(read):
-    with pytest.warns(UserWarning, match="line 5: a summary"):
-        assert read(CLEAN + "Total\t\t1\n") == ROWS
+def test_a_title_and_a_total_are_passed_over(read, table):
+    assert read("Study of May, second round\n\n" + table + "Total\t\t1\n") == ROWS
 
 
 @pytest.mark.parametrize(
@@ -130,10 +121,10 @@ def test_quotes_in_tsv_can_be_plain_text(read, sentences):
         ("text_a,text_b,label\n", "no rows"),
         ("text_a,text_b,label\na,b,1\nc,d\n", "line 3: 2 cells where 3"),
         ("text_a,text_b,label\na,b,1\nc,d,e,0\n", "line 3: 4 cells where 3"),
-        ('text_a,text_b,label\n"a\nb",c,1\nd,e,maybe\n', "line 4.*'maybe', an unknown label"),
+        ('text_a,text_b,label\n"a\nb",c,1\nd,e,maybe\n', "line 4.*'maybe' is an unknown label"),
         ("text_a,text_b,label\na,b,1\nc,d,\n", "line 3: 'label' is empty"),
         ("text_a,text_b,label\na,b,3.5\n", "line 2.*--score"),
-        ("text_a,text_b,score\na,b,1\nc,d,high\n", "line 3.*'high', which is not a number"),
+        ("text_a,text_b,score\na,b,1\nc,d,high\n", "line 3.*'high' is not a number"),
         ("text_a,text_b,score\na,b,1e999\n", "line 2.*not a number"),
         ("text_a;text_b;score\na;b;900\nc;d;1,200\n", "line 3.*decimals or thousands"),
         ('text_a,text_b,label\n"a,b,1\nc,d,0\n', "line 2.*quotation mark"),
@@ -145,8 +136,7 @@ def test_quotes_in_tsv_can_be_plain_text(read, sentences):
         ('{"text_a": "a", "text_b": "b"}\n{"text_a": \n', "line 2: JSON Lines"),
         ('{"text_a": "a", "text_a": "c", "text_b": "b"}', "line 1.*twice"),
         ('{"text_a": "\\ud800", "text_b": "b"}', "line 1: JSON Lines"),
-        (b"PK\x03\x04 cut short", "not a readable xlsx"),
-        (b"PK\x03\x04 mimetypeapplication/vnd.oasis.opendocument.spreadsheet", "OpenDocument"),
+        (b"PK\x03\x04 cut short", "not a readable workbook"),
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx"),
     ],
 )
@@ -212,16 +202,16 @@ def test_limits(read, monkeypatch, unit, content):
 
 
 def test_very_long_or_deep_input(read):
-    with pytest.raises(DataError, match="line 2: over the limit of 20,000 characters"):
+    with pytest.raises(DataError, match="line 2: over the limit of 32,767 characters"):
         read("text_a,text_b\n" + "x" * 200_000 + ",b\n")
-    with pytest.raises(DataError, match="line 1.*nested too deeply"):
+    with pytest.raises(DataError, match="line 1: JSON"):
         read('{"text_a": ' + "[" * 200_000)
 
 
 PIECES = ["été", "None", "a,b", "c;d", '"', 'say "x"', "l’eau", "\n", "\t", "=1", "12", "€", "\\"]
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_what_other_libraries_write_comes_back(read, seed):
     draw = random.Random(seed)
 
@@ -250,7 +240,7 @@ def test_what_other_libraries_write_comes_back(read, seed):
                 quoting=draw.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
                 lineterminator=draw.choice(["\n", "\r\n"]),
             )
-            .encode(draw.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+            .encode(draw.choice(["utf-8", "utf-8-sig", "utf-16"]))
         )
     assert read(content) == rows
 

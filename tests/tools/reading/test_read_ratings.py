@@ -45,7 +45,7 @@ def test_without_sentences_the_ids_are_the_index(read):
 
 
 @pytest.mark.parametrize(
-    "name", ["ID", "pair_id", "SentenceID", "N°", "Moyenne", "avg score", "Vote", "gold", "SD"]
+    "name", ["ID", "pair_id", "SentenceID", "N°", "Moyenne", "avg score", "Vote", "SD"]
 )
 def test_an_id_mean_or_vote_is_known_by_its_name(read, name):
     assert list(read(SCORES.assign(**{name: VOTE}).to_csv(index=False)).scores) == list(SCORES)
@@ -91,8 +91,7 @@ def test_numbered_annotators(read):
 
 
 def test_a_row_of_means_is_no_item(read):
-    with pytest.warns(UserWarning, match="line 4: a summary"):
-        assert len(read("id,A,B\n1,2,3\n2,3,3\nMoyenne,2.5,3\n").scores) == 2
+    assert len(read("id,A,B\n1,2,3\n2,3,3\nMoyenne,2.5,3\n").scores) == 2
 
 
 def test_an_item_without_scores_is_kept_with_a_warning(read):
@@ -114,16 +113,16 @@ def test_long_rows_with_an_id_each_are_grouped_by_their_sentences(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("A,B\n1,2\n3,four\n2,2\n", "line 3: 'B' holds 'four'"),
-        ("A1,A2,A3\n1,2,x\n3,4,y\n", "line 2: 'A3' holds 'x'"),
+        ("A,B\n1,2\n3,four\n2,2\n", "line 3: in 'B', 'four'"),
+        ("A1,A2,A3\n1,2,x\n3,4,y\n", "line 2: in 'A3', 'x'"),
         ("A,B\n1,2\n3,yes\n", "line 3.*'yes' among graded scores"),
         ("A,B,C\n1,2,2\n3,4\n", "line 3: 2 cells where 3"),
-        ("Ana,Ana\n1,2\n", "two columns are named 'Ana'"),
+        ("Ana,Ana\n1,2\n", "'Ana' and 'Ana' look like one"),
         ("id,Ana\n1,2\n", "no two annotators.*--annotators"),
-        (LONG + "p2,ana,3\n", "line 5: 'ana' looks like 'Ana'"),
+        (LONG + "p2,ana,3\n", "'ana' and 'Ana' look like one"),
         (LONG + ",Ana,3\n", "line 5: 'item' is empty"),
         ("rater,score\nAna,1\n", "--id"),
-        ("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n1,a,c,Bo,2\n", "line 3.*another sentence"),
+        ("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n1,a,c,Bo,2\n", "line 3.*another 'text_b'"),
         ("1,1,3\n1,2,4\n2,1,5\n2,2,5\n", "one rating each.*--annotator"),
     ],
 )
@@ -132,18 +131,38 @@ def test_a_wrong_file_gets_its_name_line_and_cause(read, text, message):
         read(text)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_wide_and_long_files_written_by_pandas_come_back(read, seed):
+@pytest.mark.parametrize("seed", range(120))
+def test_random_ratings_come_back_from_each_layout_and_format(tmp_path, seed):
     draw = np.random.default_rng(seed)
-    shape = draw.integers(3, 40), draw.integers(2, 9)
-    values = (draw.random(shape) * draw.choice([1, 5, 100])).round(draw.integers(3))
+    shape = draw.integers(12, 40), draw.integers(2, 9)
+    truth = draw.uniform(0, 5, (shape[0], 1))
+    values = (draw.normal(truth, 1, shape).clip(0, 5) * draw.choice([1, 20])).round(
+        draw.integers(3)
+    )
     values[1:, 1:][draw.random((shape[0] - 1, shape[1] - 1)) < 0.3] = np.nan
     ids = pd.Index([f"p{n}" for n in range(shape[0])], name="id")
-    scores = pd.DataFrame(values, ids, [f"person {n}" for n in range(shape[1])])
-    long = scores.reset_index().melt("id", var_name="annotator", value_name="score").dropna()
-    style = {"sep": str(draw.choice([",", ";", "\t"])), "decimal": str(draw.choice([".", ","]))}
-    for text in (scores.to_csv(**style), long.to_csv(index=False, **style)):
-        pd.testing.assert_frame_equal(read(text).scores, scores)
+    people = ["Ana", "Ben", "Cy", "Dora", "Emil", "Fay", "Gus", "Hana"][: shape[1]]
+    scores = pd.DataFrame(values, ids, people)
+    wide = scores.reset_index()
+    layouts = [
+        {"wide": wide},
+        {"long": wide.melt("id", var_name="annotator", value_name="score").dropna()},
+        {"turned": scores.T.reset_index(names="rater")},
+        {name: scores[name].rename("score").reset_index() for name in people},
+    ]
+    form = ["csv", "xlsx", "jsonl"][seed // 4 % 3]
+    for name, table in layouts[seed % 4].items():
+        path = tmp_path / f"{name}.{form}"
+        if form == "csv":
+            style = {"sep": str(draw.choice(list(",;\t"))), "decimal": str(draw.choice(list(".,")))}
+            text = draw.choice(["", "Our ratings\n\n"]) + table.to_csv(index=False, **style)
+            path.write_text(text, encoding=draw.choice(["utf-8", "utf-8-sig", "utf-16"]))
+        elif form == "xlsx":
+            table.to_excel(path, index=False, startrow=draw.integers(3))
+        else:
+            table.to_json(path, orient="records", lines=True)
+    for source in [tmp_path] if seed % 4 == 3 else [path, table]:
+        pd.testing.assert_frame_equal(read_ratings(source).scores, scores)
 
 
 def test_serbian_news_has_five_annotators_and_its_published_mean():

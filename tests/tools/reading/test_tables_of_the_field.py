@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pairsim import DataError, read_pairs, read_ratings
+from pairsim import DataError, agreement, alpha, read_pairs, read_ratings
+from pairsim.files import ROOT
 from pairsim.tools.commands.cli import main
 from pairsim.tools.reading.options import Options
 from pairsim.tools.reading.readers import read
@@ -38,18 +39,75 @@ def alpha_of(scores, level="interval"):
 
 
 @pytest.mark.parametrize(
-    ("case", "options", "items", "alpha"),
+    ("case", "options", "items", "expected"),
     [
         ("numbered_raters.csv", {}, 30, 0.8447),
         ("mturk_batch.csv", TURK, 30, 0.8447),
         ("rater_column_called_name.csv", {"annotator": "name"}, 12, 0.9053),
+        ("annotator_who_disagrees.csv", {}, 30, 0.1699),
+        ("item_named_by_two_columns.csv", {"id": ["sent_id", "sys_name"]}, 24, 0.7669),
+        ("rating_in_a_json_cell.csv", {}, 24, 0.7669),
+        ("row_numbers_and_mean.csv", {}, 24, 0.7669),
+        ("strict_open_xml.xlsx", {}, 24, 0.7669),
         ("word_for_no_answer.jsonl", {"order": NLI, "missing": ["unknown"]}, 30, 0.6171),
     ],
 )
-def test_ratings_give_the_right_alpha(case, options, items, alpha):
+def test_ratings_give_the_right_alpha(case, options, items, expected):
     scores = read_ratings(CASES / case, **options).scores
-    assert scores.shape == (items, 3)
-    assert alpha_of(scores, "nominal" if "order" in options else "interval") == alpha
+    assert len(scores) == items
+    assert alpha_of(scores, "nominal" if "order" in options else "interval") == expected
+
+
+@pytest.mark.parametrize(
+    ("case", "options", "cause"),
+    [
+        ("a_slip_of_44.csv", {}, "line 8: 44 is far"),
+        ("column_for_each_point.csv", {}, "each point of the scale has a column.*reshape"),
+        ("cross_table.csv", {}, "a cross table"),
+        ("form_with_another_question.csv", {"row_per_annotator": True}, "'Years of study'"),
+        ("item_named_by_two_columns.csv", {}, "--id sent_id sys_name"),
+        ("unordered_categories.csv", {}, "--nominal"),
+    ],
+)
+def test_a_refusal_names_the_true_cause(case, options, cause):
+    with pytest.raises(DataError, match=cause):
+        read_ratings(CASES / case, **options)
+
+
+@pytest.mark.parametrize("index", [None, "row"])
+def test_a_dataframe_is_checked_as_a_file_is(index):
+    for function in (alpha, agreement):
+        with pytest.raises(DataError, match="'average' is the mean"):
+            function(pd.read_csv(CASES / "row_numbers_and_mean.csv", index_col=index))
+        with pytest.raises(DataError, match="holds 44"):
+            function(pd.read_csv(CASES / "a_slip_of_44.csv").select_dtypes("number"))
+
+
+def test_the_manuals_recipe_reshapes_a_column_for_each_point(monkeypatch):
+    manual = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(CASES)
+    exec(re.findall("```python\n(.*?)```", manual, re.DOTALL)[1], names := {})
+    assert alpha_of(names["ratings"].scores) == 0.7669
+
+
+def test_categories_get_a_report_and_a_campaign_of_their_own(tmp_path):
+    command = [
+        "analyse",
+        str(CASES / "unordered_categories.csv"),
+        "--nominal",
+        "--out",
+        str(tmp_path),
+    ]
+    assert main(command) == 0
+    coefficients = pd.read_csv(tmp_path / "agreement.csv", index_col=0)["value"]
+    assert list(coefficients.index) == ["alpha (nominal)", "Fleiss' kappa", "Gwet's AC1"]
+    assert coefficients.iloc[0] == pytest.approx(0.5955, abs=5e-5)
+    disputes = pd.read_csv(tmp_path / "disputes.csv").head(2)
+    disputes.assign(**{"new score": ["Lexical", "drop"]}).to_csv(tmp_path / "mine.csv", index=False)
+    assert main([*command, "--adjudicated", str(tmp_path / "mine.csv")]) == 0
+    gold = pd.read_csv(tmp_path / "gold.csv", index_col="id")
+    assert len(gold) == 23 and "mean" not in gold
+    assert gold["gold"][gold["adjudicated"]].to_dict() == {disputes["id"][0]: "lexical"}
 
 
 def test_records_on_one_line_keep_their_own_scores(save):
@@ -70,10 +128,7 @@ def test_records_on_one_line_keep_their_own_scores(save):
 
 def test_messages_count_the_records_of_one_line(save):
     pair = {"text_a": "a", "text_b": "b", "score": 1}
-    assert read(save(json.dumps([pair, {}, pair]))).warnings == (
-        "Left out record 2: a record with nothing in it.",
-    )
-    with pytest.raises(DataError, match="line 1, record 3: 'score' holds 'x'"):
+    with pytest.raises(DataError, match="record 3: in 'score', 'x'"):
         read(save(json.dumps([pair, {}, pair | {"score": "x"}])))
 
 
@@ -101,24 +156,17 @@ COUNTS = pd.read_csv(CASES / "counts_per_category.csv", index_col="item")
     [
         COUNTS.reset_index(),
         COUNTS.assign(total=7),
+        COUNTS.assign(low=COUNTS["low"] + np.resize([0, 1, 0, 2], len(COUNTS))),
         COUNTS.replace(0, np.nan),
         (COUNTS / 7).round(2),
         COUNTS.set_axis([f"rating{point}" for point in range(1, 6)], axis=1),
         pd.DataFrame({"same": COUNTS["low"], "other": 7 - COUNTS["low"]}),
     ],
-    ids=["plain", "total", "blanks", "shares", "numbered", "two"],
+    ids=["plain", "total", "uneven", "blanks", "shares", "numbered", "two"],
 )
 def test_counts_per_category_are_refused(save, table):
-    with pytest.raises(DataError, match="counts of how many annotators.*a row for each rating"):
+    with pytest.raises(DataError, match="counts of how many annotators"):
         read(save(table))
-
-
-def test_counts_that_are_less_sure_are_warned_of(save):
-    uneven = COUNTS.assign(low=COUNTS["low"] + np.resize([0, 1, 0, 2], len(COUNTS)))
-    assert "counts per category" in read(save(uneven)).warnings[0]
-    assert "counts" in read(save(COUNTS), Options(annotators=list(COUNTS))).warnings[0]
-    lists = pd.DataFrame({"id": COUNTS.index, "votes": COUNTS.to_numpy().tolist()})
-    assert "counts" in read(save(lists), Options(annotators=["votes"])).warnings[0]
 
 
 @pytest.mark.parametrize("who", ["name", "initials", "user"])
@@ -127,34 +175,25 @@ def test_a_column_that_may_say_who_rated(save, who, numbered):
     table = pd.read_csv(CASES / "rater_column_called_name.csv").rename(columns={"name": who})
     if numbered:
         table[who] = pd.factorize(table[who])[0] + 11
-    with pytest.warns(UserWarning, match=f"12 distinct pairs.*'{who}'.*--annotator"):
-        read_pairs(save(table))
-    assert "--annotator" in read(save(table)).warnings[0]
-
-
-def test_an_annotator_who_disagrees_is_kept():
-    with pytest.warns(UserWarning, match="'Carl' was taken for an annotator"):
-        scores = read_ratings(CASES / "annotator_who_disagrees.csv").scores
-    assert alpha_of(scores) == 0.1699
+    with pytest.raises(DataError, match=f"'{who}'.*--annotator"):
+        read(save(table))
 
 
 @pytest.mark.parametrize("carl", [[2, 3] * 15, [3] * 30, 6 - SCORES["Ana"], SCORES["Bo"] + 2])
 def test_no_way_of_scoring_gets_an_annotator_dropped(save, carl):
-    reading = read(save(SCORES.set_axis(["A1", "A2", "A3"], axis=1).assign(Carl=carl)))
-    assert list(reading.data.scores) == ["A1", "A2", "A3", "Carl"]
-    assert "'Carl'" in reading.warnings[0]
+    assert list(read(save(SCORES.assign(Carl=carl))).data.scores) == [*SCORES, "Carl"]
 
 
-def test_somebody_added_after_the_mean_is_no_vote(save):
-    reading = read(save(SCORES.assign(x=SCORES.mean(axis=1), Di=SCORES["Ana"].clip(2, 4))))
-    assert list(reading.data.scores) == ["Ana", "Bo", "Cy", "Di"]
-    assert "'Di'" in reading.warnings[0]
-    assert reading.unused == ("column x (the mean of the annotators' scores)",)
-
-
-def test_a_column_of_hesitant_scores_is_warned_of(save):
-    reading = read(save(SCORES.assign(Di=["3?", "4 or 5", "2"] * 10)))
-    assert "'Di' was not used" in reading.warnings[0]
+@pytest.mark.parametrize(
+    ("added", "cause"),
+    [
+        ({"x": SCORES.mean(axis=1), "Di": SCORES["Ana"].clip(2, 4)}, "--annotators"),
+        ({"Di": ["3?", "4 or 5", "2"] * 10}, "in 'Di', '3\\?' is not a number"),
+    ],
+)
+def test_an_added_column_is_never_dropped_in_silence(save, added, cause):
+    with pytest.raises(DataError, match=cause):
+        read(save(SCORES.assign(**added)))
 
 
 def test_a_third_column_named_like_a_sentence():
@@ -182,13 +221,13 @@ def test_names_that_go_together_are_the_sentences(save, header):
 def test_rows_that_all_lack_their_last_cells(save):
     reading = read(save("id,Ana,Bo,checked\np1,1,2\np2,4,4\n"))
     assert reading.data.scores.to_numpy().tolist() == [[1, 2], [4, 4]]
-    assert "Every row ends before 'checked'" in reading.warnings[0]
+    assert reading.unused == ("column checked (empty)",)
     assert not read(save("id,Ana,Bo,comment\np1,1,2\np2,4,4,hard\n")).warnings
 
 
 def test_a_decimal_comma_that_fits_into_an_empty_last_cell(save):
-    reading = read(save("id,Ana,Bo,Cy\np1,1,2,1\np2,2,5,3,\np3,4,4,\n"))
-    assert "a comma too many on line 3" in reading.warnings[0]
+    with pytest.raises(DataError, match="line 3: a comma too many"):
+        read(save("id,Ana,Bo,Cy\np1,1,2,1\np2,2,5,3,\np3,4,4,\n"))
 
 
 def test_missing_touches_only_ratings(save):
@@ -198,7 +237,7 @@ def test_missing_touches_only_ratings(save):
         "unknown": {"99": 0, "7": 3},
         "Bo": {"99": 2, "7": 0},
     }
-    assert dict(reading.facts)["Note"].endswith("'99' or 'unknown': 2.")
+    assert ("No answer", "99, unknown") in reading.facts
 
 
 def test_missing_in_each_layout(save):
@@ -246,7 +285,7 @@ def test_a_label_in_a_list(save):
 @pytest.mark.parametrize("option", ["annotators", "score"])
 def test_a_list_of_objects_is_refused_for_what_it_is(option):
     options = Options(text_a="decoded", text_b="references", **{option: "expert_annotations"})
-    with pytest.raises(DataError, match='list of objects .with "coherence".*a row for each rating'):
+    with pytest.raises(DataError, match="holds objects.*reshape"):
         read(CASES / "list_of_objects.jsonl", options)
 
 
@@ -259,5 +298,5 @@ def test_comments_and_places_in_a_row_for_each_rating(save):
 def test_advice_about_flags_is_apart_from_the_cause(save):
     with pytest.raises(DataError) as refusal:
         read_pairs(save("text_a,text_b,label\na,b,Wait. No --really\n"))
-    assert "'Wait. No --really', an unknown label" in refusal.value.without_advice
+    assert "'Wait. No --really' is an unknown label" in refusal.value.without_advice
     assert "--positive" in refusal.value.advice and "--positive" not in refusal.value.without_advice

@@ -424,6 +424,8 @@ def _pairs(path: Path, roles: Roles, kind: Any) -> Reading:
                 raise table.error(row, cause, "Or name the mark with --missing, to leave it out.")
         if gaps:
             layout.warnings.append(f"Left out {table.where(gaps)}: no {target}.")
+    if empty := pairs.index[(pairs[list(TEXTS)] == "").any(axis=1)].tolist():
+        layout.warnings.append(f"A sentence is empty on {table.where(empty)}.")
     pairs = pairs.dropna().astype({"label": int} if "label" in targets else {})
     roles.table = table.only(pairs.index.tolist())
     long = pd.DataFrame(columns=["item", "person", "score", "line"], dtype=int)
