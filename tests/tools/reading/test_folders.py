@@ -181,7 +181,7 @@ def test_a_workbook_alone_with_a_backup_or_a_hidden_tab(tmp_path):
     book.save(path)
     with pytest.raises(DataError, match="'carl': this filled sheet is hidden"):
         read(path)
-    with pytest.raises(DataError, match="--sheet.* a copy of"):
+    with pytest.raises(DataError, match="--sheet.*a copy of"):
         read(save_tabs(path, Pairs=ANNA, backup=ANNA))
 
 

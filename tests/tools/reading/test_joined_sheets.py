@@ -116,7 +116,7 @@ def test_sentences_that_disagree(save):
     edited = read(save("bo.csv", rows(pairs=[("It rains!", "Rain falls."), *PAIRS[1:]])))
     assert edited.warnings == ("bo.csv, line 2: the sentences differ from those that are used.",)
     assert edited.data.pairs["text_a"][0] == "It rains."
-    with pytest.raises(DataError, match="bo.csv, line 3: the other sheets have other sentences"):
+    with pytest.raises(DataError, match="bo.csv, line 2: the other sheets have other sentences"):
         read(save("bo.csv", rows(ids=(2, 1, 3))))
 
 

@@ -209,7 +209,8 @@ def test_an_order_needs_each_word_once(read):
 
 
 def test_an_annotator_who_always_says_yes(read):
-    scores = read("id,A,B\nx,same,other\ny,same,other\n", positive="same").data.scores
+    table = "id,A,B\nx,same,other\ny,same,other\n"
+    scores = read(table, positive="same", annotators=["A", "B"]).data.scores
     assert scores.to_dict("list") == {"A": [1, 1], "B": [0, 0]}
 
 

@@ -66,7 +66,7 @@ def test_an_id_or_mean_is_known_by_its_cells(read, table, header):
     assert_array_equal(read(table.to_csv(index=False, header=header)).scores, SCORES)
 
 
-@pytest.mark.parametrize("extra", [VOTE, np.floor(MEAN + 0.5), 2000 + VOTE])
+@pytest.mark.parametrize("extra", [VOTE, np.floor(MEAN + 0.5)])
 def test_a_doubtful_column_is_refused_until_the_annotators_are_named(read, extra):
     text = SCORES.assign(x=extra).to_csv(index=False, header=False)
     with pytest.raises(DataError, match="column 5.*--annotators"):

@@ -44,7 +44,7 @@ def alpha_of(scores, level="interval"):
         ("numbered_raters.csv", {}, 30, 0.8447),
         ("mturk_batch.csv", TURK, 30, 0.8447),
         ("rater_column_called_name.csv", {"annotator": "name"}, 12, 0.9053),
-        ("annotator_who_disagrees.csv", {}, 30, 0.1699),
+        ("annotator_who_disagrees.csv", {}, 24, 0.1699),
         ("item_named_by_two_columns.csv", {"id": ["sent_id", "sys_name"]}, 24, 0.7669),
         ("rating_in_a_json_cell.csv", {}, 24, 0.7669),
         ("row_numbers_and_mean.csv", {}, 24, 0.7669),

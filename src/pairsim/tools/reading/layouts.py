@@ -147,7 +147,7 @@ def _has_a_row_per_rating(roles: Roles, are_numbered: bool) -> bool:
 def check_for_raters(roles: Roles) -> None:
     """Refuse pairs that repeat because each row is the rating of somebody who is not named so."""
     table, pairs = roles.table, list(zip(*map(roles.cells, TEXTS), strict=True))
-    for column in roles.unused():
+    for column in roles.unused() + roles.annotators:
         cells = table.columns[column]
         is_once_each = len(set(zip(pairs, cells, strict=True))) == len(pairs)
         if is_once_each and len(set(cells)) <= len(cells) / 4:
@@ -249,10 +249,8 @@ def from_rows(table: Table, options: Options) -> Layout:
         if not (table.repeats(column) or is_named(table.header[column], names.TIME)):
             roles.of.setdefault("annotator", column)
     if not roles.annotators:
-        for column in columns_of_ratings(roles):
-            name = table.header[column]  # in a sentence, a word such as "final" means nothing
-            if name.count(" ") > 1 or not names.names_no_rating(name):
-                roles.annotators.append(column)
+        rated = columns_of_ratings(roles)
+        roles.annotators = [c for c in rated if not names.names_no_rating(table.header[c])]
         if not roles.annotators:
             raise table.refusal("no column holds scores.", "For words, give --order or --nominal.")
         if odd := _unlike_the_others([table.header[column] for column in roles.annotators]):

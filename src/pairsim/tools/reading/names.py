@@ -102,5 +102,7 @@ def names_an_id(name: str) -> bool:
 
 def names_no_rating(name: str) -> bool:
     """Whether this is the name of an id, a summary or some bookkeeping."""
+    if name.count(" ") > 3:  # in a form's question, a word such as "final" means nothing
+        return False
     is_summary = name == "n" or has_word(name, SUMMARY)
     return is_summary or names_an_id(name) or is_named(name, BOOKKEEPING)

@@ -165,11 +165,16 @@ def _roles_of_a_sheet(path: Path, grid: Grid, options: Options) -> Roles | None:
 def from_tabs(path: Path, grids: list[Grid], options: Options) -> Layout | None:
     """A workbook with a tab for each annotator. None if its tabs are not on the same items."""
     unused: list[str] = []
-    tables = [table_of(grid, options, strict=False, ragged=True) for grid in grids]
-    ids = [set(table.columns[column]) for table in tables for column in table.with_key("id")]
-    if not any(one & other for one, other in combinations(ids, 2)):
+    tabs = [named_roles(table_of(grid, options, False, ragged=True), options) for grid in grids]
+    if not any(_share_items(*couple) for couple in combinations(tabs, 2)):
         return None
     return from_sheets(path, sheets_in_file(path, grids, options, unused), unused, options)
+
+
+def _share_items(one: Roles, other: Roles) -> bool:
+    """By the sentences if both have them, since training and test pairs may have the same ids."""
+    role = "text_a" if one.has("text_a") and other.has("text_a") else "id"
+    return any(set(one.cells(role)) & set(other.cells(role)))
 
 
 def from_sheets(place: Path, found: list[Sheet], unused: list[str], options: Options) -> Layout:
@@ -244,7 +249,7 @@ def _one_for_each_annotator(place: Path, found: list[Sheet], unused: list[str]) 
             kept[person] = sheet
     if len(kept) < 2:
         cause = f"{place} must hold at least two raters' sheets."
-        advice = "To read one sheet alone, choose it with --sheet." * place.is_file()
+        advice = "To read one sheet alone, choose it with --sheet." if place.is_file() else ""
         raise DataError(cause, advice=advice, details=" ".join(f"Not used: {u}." for u in unused))
     return [sheet for sheet in found if any(sheet is other for other in kept.values())]
 
