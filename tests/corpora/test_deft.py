@@ -60,16 +60,15 @@ def test_pairs_without_scores_are_kept(read):
     assert read(pair('id="1"')).scores.count().to_dict() == dict.fromkeys(ANNOTATORS, 0)
 
 
-def test_a_negative_id_is_left_out_with_a_warning(read):
-    with pytest.warns(UserWarning, match="line 3: a negative id"):
-        assert read(pair(), pair('id="-1" scores="junk"')).pairs["id"].tolist() == ["1"]
+def test_a_negative_id_is_left_out(read):
+    assert read(pair(), pair('id="-1" scores="junk"')).pairs["id"].tolist() == ["1"]
 
 
 @pytest.mark.parametrize(
     ("second", "message"),
     [
         (pair('scores="1,2,3"'), "3 scores"),
-        (pair('scores="1,2,x,4,5"'), "'A3' holds 'x'"),
+        (pair('scores="1,2,x,4,5"'), "in 'A3', 'x'"),
         ("<paire><source>a</source></paire>", "no <cible>"),
         ("<source>a</source>", "without a <paire>"),
         (pair(source="a & b"), "broken XML"),

@@ -59,7 +59,7 @@ def test_a_name_that_is_no_file_lists_the_corpora(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda p: p.drop(columns="label"), "no yes-or-no labels"),
+        (lambda p: p.drop(columns="label"), "found no labels"),
         (lambda p: p.assign(label=1), "0 distinct pairs with its rarer label"),
         (lambda p: pd.concat([p.head(6)] * 20), "distinct pairs with its rarer label"),
         (

@@ -36,5 +36,5 @@ def test_the_build_writes_the_folder_that_the_link_opens(handed_out, tmp_path):
         [BINDER / "postBuild"], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True
     )
     guide = (ROOT / "docs" / "teaching.md").read_text("utf-8")
-    opened = guide.split("urlpath=lab/tree/")[1].split()[0]
+    opened = guide.split("urlpath=lab/tree/")[1].split("`")[0]
     assert (tmp_path / opened).is_file()

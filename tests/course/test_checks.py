@@ -277,6 +277,9 @@ MISTAKES = {
         ("numbers_a ^ numbers_b", "set(words_a) ^ set(words_b)", NO_HINT),
         ("len(numbers_a ^ numbers_b) +", "(numbers_a != numbers_b) !=", "cancel"),
         ("{word for", "{word[0] for", "all the numbers"),
+        ("word in NEGATIONS", "word in NEGATIONS - {'ni'}", "Any word of NEGATIONS"),
+        ("word in NEGATIONS", "word in {'ne', \"n'\", 'sans', 'non'}", "Any word of NEGATIONS"),
+        ("{word for", "{word[:3] for", "all the numbers"),
         ("{word for", "{float(word) for", "may be written as"),
         ("return len", "return bool(words_b) and len", "may be empty"),
         (

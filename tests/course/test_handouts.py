@@ -93,3 +93,25 @@ def test_a_badly_marked_solution_is_refused(tmp_path, code):
     nbformat.write(new_notebook(cells=[new_code_cell(code)]), tmp_path / "lab.ipynb")
     with pytest.raises(RunError, match="lab.ipynb, cell 1"):
         student_copy(tmp_path / "lab.ipynb")
+
+
+def test_without_the_site_extra_the_labs_come_alone(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("pairsim.tools.commands.course.find_spec", lambda name: None)
+    assert main(["course", "--out", str(tmp_path)]) == 0
+    assert len(list(tmp_path.glob("lab*.ipynb"))) == 5 and not (tmp_path / "slides").exists()
+    assert ".[site]" in capsys.readouterr().out
+
+
+def test_the_manuals_recipe_reruns_hand_ins_and_goes_on_after_a_failure(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "handed_in").mkdir()
+    for name, code in {"bee": "1 / 0", "owl": "print(6 * 7)"}.items():
+        notebook = nbformat.read(NOTEBOOKS / "course" / "playground.ipynb", 4)
+        notebook.cells = [nbformat.v4.new_code_cell(code)]
+        nbformat.write(notebook, f"handed_in/{name}.ipynb")
+    manual = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text("utf-8")
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out == "bee.ipynb stopped: division by zero\n"
+    assert nbformat.read("rerun/owl/owl.ipynb", 4).cells[0].outputs[0].text == "42\n"

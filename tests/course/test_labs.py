@@ -5,13 +5,18 @@ import re
 import shutil
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbformat.v4 import output_from_msg
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer
 
+from pairsim import DissimilarityVectorizer, LinearSVM
 from pairsim.course.exercises import EXERCISES
+from pairsim.course.explaining import explain
 from pairsim.files import NOTEBOOKS
 from pairsim.tools.commands.execute import closing_event_loop
 from pairsim.tools.commands.parameters import parameters_of
@@ -146,11 +151,11 @@ def test_a_slip_in_one_sheet_gives_lab_3_one_line(run, code_cells, tmp_path):
     assert line.endswith("run this cell again.")
 
 
-def test_lab_3_warns_of_a_sheet_that_was_sent_twice(run, code_cells, tmp_path):
+def test_lab_3_passes_over_a_sheet_that_was_sent_twice(run, code_cells, tmp_path):
     write_sheets(tmp_path / "ratings", "owl", "fox")
     shutil.copy(tmp_path / "ratings" / "owl.csv", tmp_path / "ratings" / "owl_final.csv")
     shown = str(run(code_cells("3")[:4]))
-    assert "owl_final.csv: a copy of owl.csv" in shown and "30 items and 2 raters" in shown
+    assert "owl_final.csv (a copy of owl.csv)" in shown and "30 items and 2 raters" in shown
 
 
 def test_lab_5_takes_a_pipeline_and_scores_no_test_pair_before_it_is_final(run, code_cells):
@@ -163,7 +168,47 @@ def test_lab_5_takes_a_pipeline_and_scores_no_test_pair_before_it_is_final(run, 
     rest = cells[cells.index('check("5.4", final_system)') :]
     outputs = run(["def final_system(): return my_system()", *rest])
     assert errors_in(outputs) == []
-    assert sum("s decision value" in str(output) for output in outputs) == 3
+    assert sum("length_gap 1" in str(output) for output in outputs) == 3
+
+
+def test_lab_5_lists_every_trial_and_sums_up_the_final_system(run, code_cells, tmp_path):
+    cells = code_cells("5")
+    run(cells)
+    other = "def my_system(): return DissimilaritySVC(lex_weight=0.1)"
+    final = "def final_system(): return DissimilaritySVC()"
+    cells = [other if cell.startswith("def my_system") else cell for cell in cells]
+    *_, recap = run([final if cell.startswith("def final_system") else cell for cell in cells])
+    assert len(pd.read_csv(tmp_path / "lab5_trials.csv")) == 2
+    assert re.search(r"gained\s+\+?0.00 .* in the grouped folds", recap.data["text/markdown"], re.S)
+
+
+def test_lab_5_shows_the_leak_of_a_word_list_before_the_first_exercise(run, code_cells):
+    cells = code_cells("5", student=True)
+    first_exercise = next(n for n, cell in enumerate(cells) if cell.startswith("def my_system"))
+    gap = "print(-evaluate(two_ways, train, folds)['score'].diff().iloc[1])"
+    assert float(run([*cells[:first_exercise], gap])[-1].text) > 15
+
+
+def test_a_typing_error_in_lab_5_is_not_blamed_on_a_later_exercise(run, code_cells):
+    run(["from pairsim.course import check", "def blank(): raise NotImplementedError"])
+    typed = ["def my_system(): return Kernl()", "check('5.2', my_system)", "my_system()"]
+    _, *errors = errors_in(run(["check('5.4', blank)", *typed]))
+    assert ["Kernl" in error.evalue for error in errors] == [True, True]
+    assert "5.4" not in str(errors)
+
+
+def test_a_student_who_does_lab_3_alone_joins_the_simulated_class(run, code_cells, tmp_path):
+    write_sheets(tmp_path / "ratings", "owl")
+    text = shown_by("3", run(code_cells("3")))
+    assert "**Simulated ratings and yours**: 30 items and 9 raters" in text
+
+
+def test_a_pipelines_contributions_sum_to_its_decision_value(english_sample):
+    length = FunctionTransformer(lambda table: np.c_[table["text_a"].str.len() / 100])
+    model = make_pipeline(make_union(DissimilarityVectorizer(), length), LinearSVM())
+    pair = english_sample.head(1)
+    parts = explain(model.fit(english_sample, english_sample["label"]), pair)
+    assert parts["contribution"].sum() == pytest.approx(model.decision_function(pair)[0])
 
 
 @pytest.mark.parametrize("lab", LABS)

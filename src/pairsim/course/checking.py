@@ -13,7 +13,7 @@ from pairsim.errors import DataError
 
 _LONGEST_VALUE = 400  # characters
 
-_blank: set[str] = set()  # the exercises that had no answer when they were last checked
+_blank: set[str] = set()  # the exercises without an answer, up to the one last checked
 _failed_on: list[Any] = []  # the arguments that the last failed check named
 
 
@@ -34,7 +34,7 @@ def check(exercise: str, answer: Callable[..., Any]) -> None:
 
     if exercise not in EXERCISES:
         raise DataError(f"{exercise!r} has no check; these have: {', '.join(EXERCISES)}.")
-    _blank.discard(exercise)
+    _blank.difference_update([other for other in _blank if other >= exercise])
     try:
         failures = failures_of(answer, EXERCISES[exercise])
     except NotImplementedError:

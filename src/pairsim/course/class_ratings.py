@@ -17,14 +17,14 @@ class SheetError(DataError):
         return [str(self)]  # Jupyter shows this, and not the reader's own code
 
 
-def read_sheets(folder: str | Path) -> pd.DataFrame:
+def read_sheets(folder: str | Path, fewest: int = 2) -> pd.DataFrame:
     """Items by raters, NaN where skipped. Each file is one rater's sheet, and gives their name.
 
-    Prints who was read, with how many scores, what was not, and what is in doubt. A slip that
-    must be mended raises a `DataError` of one line, which says where it is and how to go on.
+    Prints who was read, with how many scores, and what was not. A slip, or fewer sheets than
+    `fewest`, raises a `DataError` of one line, which says where it is and how to go on.
     """
     try:
-        reading = readers.read_sheets(folder, scale=_SCALE)
+        reading = readers.read_sheets(folder, _SCALE, fewest)
     except DataError as error:
         how_to_go_on = "Put this right in the folder of sheets, then run this cell again."
         raise SheetError(f"{error} {how_to_go_on}") from None

@@ -10,8 +10,8 @@ from IPython.display import HTML
 from pairsim.files import PUBLISHED, RESULTS, ROOT
 
 RULE = (
-    "One rule: a claim holds if its whole 95% interval is above its bar, does not hold if it is "
-    "below, and is otherwise inconclusive, which does not mean false."
+    "A claim holds if its whole 95% interval is above its bar, and fails if it is below. All but "
+    "each paper's primary test must also survive Holm's correction. Inconclusive is not false."
 )
 
 

@@ -113,8 +113,12 @@ def other_shape(given: ScoreList, items: ArrayLike, annotators: ArrayLike) -> st
     """What the table is, if it holds counts and not ratings. The two lists are of names."""
     give_ratings = "Give the ratings themselves, in a column for each annotator or a row each."
     rows, columns = pd.Index(items).astype(str), pd.Index(annotators).astype(str)
-    is_numbered = isinstance(annotators, pd.RangeIndex)
-    if not is_numbered and len(set(rows) & set(columns)) > max(len(rows), len(columns)) * 0.7:
+    have_same_names = len(set(rows) & set(columns)) > max(len(rows), len(columns)) * 0.7
+    # Items and annotators may both be numbered. In a cross table, some count is then no rating.
+    has_counts = not columns.str.isdecimal().all() or given.value.max(initial=0) > 2 * max(
+        len(rows), 5
+    )
+    if have_same_names and has_counts and not isinstance(annotators, pd.RangeIndex):
         return f"rows and columns have the same names, as in a cross table. {give_ratings}"
     table = _first_rows(given)
     counts = np.nan_to_num(table)
@@ -187,7 +191,7 @@ def is_mean(column: np.ndarray, rest: np.ndarray) -> bool:
         return False
     if np.abs(column - np.nanmean(rest, axis=1)).max() > 0.5001 * 10.0**-decimals:
         return False
-    n_disputed = np.count_nonzero(np.nanstd(rest, axis=1))
+    n_disputed = np.count_nonzero(np.nanstd(rest, axis=1) > 1e-6)
     return int(n_disputed) >= (3 if decimals > _decimals(rest) else FEWEST_ROWS)
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,10 @@ def main(args: argparse.Namespace) -> int:
     except OSError as error:
         raise RunError(f"Could not write to {folder}: {error.strerror or error}.") from error
     print(f'Open the labs with: jupyter lab "{folder}"')
-    print(f"Open the slides, in {folder / 'slides'}, with a web browser.")
+    if find_spec("sphinx_revealjs"):
+        print(f"Open the slides, in {folder / 'slides'}, with a web browser.")
+    else:
+        print('For the slide decks too, run pip install ".[site]" in the clone, then this again.')
     return 0
 
 
@@ -53,8 +57,9 @@ def _files() -> dict[str, Callable[[], str]]:
         files[name] = partial(_with_links_to_pages_beside_it, text)
     for name in _PAGES:
         files[name] = partial(_without_links_to_the_study, NOTEBOOKS / name)
-    for path in sorted(_COURSE.glob("slides/*.ipynb")):
-        files[f"slides/{path.stem}.html"] = partial(deck, path)
+    if find_spec("sphinx_revealjs"):
+        for path in sorted(_COURSE.glob("slides/*.ipynb")):
+            files[f"slides/{path.stem}.html"] = partial(deck, path)
     return files
 
 

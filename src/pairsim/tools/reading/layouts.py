@@ -95,7 +95,7 @@ def _check_is_wide(roles: Roles) -> None:
         raise table.refusal(cause, "Analyse their own scores, and give this file to --adjudicated.")
     if table.own == "gold" and not people:
         raise table.refusal("this is a gold file, without its annotators' scores.")
-    if len(people) > 1 and all(sum(map(bool, row)) < 2 for row in _rows(table, roles.annotators)):
+    if len(people) > 1 and max(sum(map(bool, row)) for row in _rows(table, roles.annotators)) == 1:
         cause = "no row has two scores, as when each point of the scale has a column."
         raise table.refusal(cause, RESHAPE)
     if _has_a_row_per_rating(roles, are_numbered):

@@ -251,12 +251,15 @@ def read(
     return _read(path, options, "ratings" if options.nominal and not kind else kind, strict)
 
 
-def read_sheets(path: str | Path, scale: Scale | None = None) -> Reading:
+def read_sheets(path: str | Path, scale: Scale | None = None, fewest: int = 2) -> Reading:
     """Read a folder with a file for each annotator, for a lab: no message advises a flag."""
-    if not Path(path).expanduser().is_dir():
-        raise DataError(f"{path} is no folder. Make it one, with at least two raters' sheets.")
+    folder, options = Path(path).expanduser(), Options(scale=scale)
+    if not folder.is_dir():
+        raise DataError(f"{path} is no folder. Make it one, with the raters' sheets in it.")
     try:
-        reading = _with_those_at_odds(read(path, Options(scale=scale)))
+        found, unused = sheets.sheets_in_folder(folder, options)
+        layout = sheets.from_sheets(folder, found, unused, options, fewest)
+        reading = _with_those_at_odds(_ratings(folder, layout, LIMITS["cells"]))
     except DataError as error:
         raise DataError(error.without_advice) from error
     told = [text.replace("give --encoding", "save it as UTF-8") for text in reading.warnings]

@@ -177,10 +177,16 @@ def _share_items(one: Roles, other: Roles) -> bool:
     return any(set(one.cells(role)) & set(other.cells(role)))
 
 
-def from_sheets(place: Path, found: list[Sheet], unused: list[str], options: Options) -> Layout:
+def from_sheets(
+    place: Path, found: list[Sheet], unused: list[str], options: Options, fewest: int = 2
+) -> Layout:
     """Join the sheets by id. Items come in the order in which they first appear."""
     comments = {id(sheet): _comments(sheet) for sheet in found}
-    sheets = _one_for_each_annotator(place, found, unused)
+    sheets = _one_for_each_annotator(found, unused)
+    if len(sheets) < fewest:
+        cause = f"{place} holds too few filled sheets: {len(sheets)}."
+        advice = "To read one sheet alone, choose it with --sheet." if place.is_file() else ""
+        raise DataError(cause, advice=advice, details=" ".join(f"Not used: {u}." for u in unused))
     keys = _keys_of_ids({cell for sheet in sheets for cell in sheet.roles.cells("id")})
     numbers: dict[str, int] = {}
     versions: list[list[tuple[Sheet, int, tuple]]] = []  # of each item, in each sheet that has it
@@ -220,7 +226,7 @@ def from_sheets(place: Path, found: list[Sheet], unused: list[str], options: Opt
     return layout
 
 
-def _one_for_each_annotator(place: Path, found: list[Sheet], unused: list[str]) -> list[Sheet]:
+def _one_for_each_annotator(found: list[Sheet], unused: list[str]) -> list[Sheet]:
     """Without unfilled sheets, and without backups that have the very scores of another sheet."""
     kept: dict[str, Sheet] = {}
     has_scores = any(sheet.roles.table.with_key("score") for sheet in found)
@@ -247,10 +253,6 @@ def _one_for_each_annotator(place: Path, found: list[Sheet], unused: list[str]) 
             raise table.refusal(f"a sheet needs the columns id and score. {_TAKE_IT_OUT}")
         else:
             kept[person] = sheet
-    if len(kept) < 2:
-        cause = f"{place} must hold at least two raters' sheets."
-        advice = "To read one sheet alone, choose it with --sheet." if place.is_file() else ""
-        raise DataError(cause, advice=advice, details=" ".join(f"Not used: {u}." for u in unused))
     return [sheet for sheet in found if any(sheet is other for other in kept.values())]
 
 
