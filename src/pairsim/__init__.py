@@ -18,6 +18,7 @@ _HOMES = {
     "align": "similarity.align",
     "alpha": "similarity.agreement",
     "compare": "evaluation.comparison",
+    "contrast_pairs": "paraphrase.contrast",
     "evaluate": "evaluation.experiment",
     "load_corpus": "corpora.named",
     "mine": "similarity.mining",
