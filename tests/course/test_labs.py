@@ -78,7 +78,7 @@ def shown_by(lab, outputs):
     assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
     printed = "".join(output.get("text", "") for output in outputs)
     passed = "".join(f"Exercise {e} passed.\n" for e in EXERCISES if e[0] == lab)
-    assert re.sub("^Read .*\n", "", printed, flags=re.M) == passed
+    assert re.sub("^(Read|no scores) .*\n", "", printed, flags=re.M) == passed
     text = printed
     for output in outputs:
         data = output.get("data", {})
