@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from pairsim.reporting import guessing
 from pairsim.reporting.results import read_provenance, read_result
 from pairsim.reporting.tolerances import CHANGED_ANSWERS, Tolerance, tolerances_of
 
@@ -67,13 +66,7 @@ def check_table(
         return
 
     declared = record.get("units", {}).get(file, {})
-    tolerances: Any = tolerances_of(old, declared, record["tolerances"][file])
-    if file not in record.get("units", {}):
-        tolerances = guessing.tolerances_of(
-            old, Path(file).stem, record["tolerances"][file] or 0.01
-        )
-        if file == "rivals_predictions.csv":
-            declared = dict.fromkeys(old.columns.drop("id"), "answers")
+    tolerances = tolerances_of(old, declared, record["tolerances"][file])
     for corpus in sorted(corpora):
         new_rows, old_rows = new[new["corpus"] == corpus], old[old["corpus"] == corpus]
         if len(new_rows) != len(old_rows):

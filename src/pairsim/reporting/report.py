@@ -27,11 +27,7 @@ from pairsim.files import RESULTS, notebook_folder, output_folder, replacing, wr
 from pairsim.reporting import published
 from pairsim.reporting.display import say, show
 from pairsim.reporting.plots import show_figure
-from pairsim.reporting.results import (
-    GET_REAL_DATA,
-    read_result,
-    results_folder,
-)
+from pairsim.reporting.results import GET_REAL_DATA, read_result, results_folder
 from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
 from pairsim.reporting.tolerances import UNITS
 

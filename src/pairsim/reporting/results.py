@@ -8,7 +8,6 @@ import pandas as pd
 
 from pairsim.files import RESULTS
 
-DEFAULT_TOLERANCE = 0.01  # in a provenance file: the table states no tolerance of its own
 GET_REAL_DATA = "For the real corpora, run `pairsim fetch` online, or set `PAIRSIM_DATA`."
 
 

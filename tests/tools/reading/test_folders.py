@@ -224,7 +224,7 @@ def test_a_sheet_whose_scores_are_all_comments(folder):
         read(folder)
 
 
-def test_comments_and_places_are_carried_out_of_the_sheets(folder):
+def test_comments_are_carried_out_of_the_sheets(folder):
     BEN.assign(comment=[None, "2 readings, both odd", *[None] * 10])[::-1].to_csv(
         folder / "ben.csv", index=False
     )
@@ -239,7 +239,6 @@ def test_comments_and_places_are_carried_out_of_the_sheets(folder):
         [1, "ben", "2 readings, both odd"],
         [2, "carl", "typed beside, Is it irony?"],
     ]
-    assert reading.place_of(1, "ben") == "ben.csv, line 12"
 
 
 @pytest.mark.parametrize("editor", ["anna", "ben"])

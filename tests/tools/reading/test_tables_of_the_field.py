@@ -289,10 +289,9 @@ def test_a_list_of_objects_is_refused_for_what_it_is(option):
         read(CASES / "list_of_objects.jsonl", options)
 
 
-def test_comments_and_places_in_a_row_for_each_rating(save):
+def test_comments_in_a_row_for_each_rating(save):
     reading = read(save("item,rater,score,comment\nx,Ana,1,\ny,Ana,2,\nx,Bo,3,odd\ny,Bo,2,\n"))
     assert reading.comments.to_numpy().tolist() == [[0, "Bo", "odd"]]
-    assert reading.place_of(0, "Bo") == "file.csv, line 4"
 
 
 def test_advice_about_flags_is_apart_from_the_cause(save):

@@ -21,12 +21,12 @@ _LOST_POINT = "A spreadsheet that expects decimal commas turns 4.875 into 4875 o
 
 
 def long_table(layout: Layout, words: Words) -> pd.DataFrame:
-    """A row for each score: its `item` and `person`, and the `part`, `row` and `line` it is on."""
+    """A row for each score: its `item` and `person`, and the `part` and `row` it is on."""
     options = layout.items.options
     pieces = []
     for number, (table, column, item, person) in enumerate(layout.parts):
         score = scores_in(table, column, words, options, layout.scale)
-        piece = {"item": item, "person": person, "score": score, "line": table.lines}
+        piece = {"item": item, "person": person, "score": score}
         pieces.append(pd.DataFrame(piece).assign(part=number).dropna())
     long = pd.concat(pieces).rename_axis("row").reset_index()
     if not words and not long["score"].isin([0, 1]).all():

@@ -44,8 +44,6 @@ class Reading:
         The ratings, or the pairs with their `line`.
     table : Table
         The cells as written, with a row for each item or pair.
-    long : DataFrame
-        A row for each `score`, with its `item`'s position, its `annotator` and its `line`.
     facts : tuple of (str, str)
         How the file was read, with all that was `unused`.
     warnings : tuple of str
@@ -66,7 +64,6 @@ class Reading:
     kind: Kind
     data: Any
     table: Table
-    long: pd.DataFrame
     facts: tuple[tuple[str, str], ...]
     unused: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -82,11 +79,6 @@ class Reading:
     @property
     def is_deft(self) -> bool:
         return self.table.format == "DEFT"
-
-    def place_of(self, item: int, annotator: str) -> str:
-        """Where an annotator's score for the item at this position stands: "ana.xlsx, line 7"."""
-        lines = self.long.query("item == @item and annotator == @annotator")["line"]
-        return f"{self.sources.get(annotator, self.path.name)}, line {lines.iloc[0]}"
 
 
 def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
@@ -385,7 +377,7 @@ def _ratings(path: Path, layout: Layout, most_dense: int) -> Reading:
     if unscored and roles.table.format != "DEFT":  # whose test pairs have none
         layout.warnings.append(f"no scores on {roles.table.where(unscored)}.")
     ratings = Ratings(scores, pairs, tuple(roles.table.lines))
-    return _reading(path, "ratings", ratings, layout, long, words)
+    return _reading(path, "ratings", ratings, layout, words)
 
 
 def _pairs(path: Path, roles: Roles, kind: Any) -> Reading:
@@ -431,8 +423,7 @@ def _pairs(path: Path, roles: Roles, kind: Any) -> Reading:
         layout.warnings.append(f"A sentence is empty on {table.where(empty)}.")
     pairs = pairs.dropna().astype({"label": int} if "label" in targets else {})
     roles.table = table.only(pairs.index.tolist())
-    long = pd.DataFrame(columns=["item", "person", "score", "line"], dtype=int)
-    return _reading(path, kind, pairs.reset_index(drop=True), layout, long, words)
+    return _reading(path, kind, pairs.reset_index(drop=True), layout, words)
 
 
 def _sentences(roles: Roles) -> pd.DataFrame:
@@ -446,9 +437,7 @@ def _sentences(roles: Roles) -> pd.DataFrame:
     return pd.DataFrame({role: roles.cells(role) for role in filter(roles.has, _KEPT_AS_TEXT)})
 
 
-def _reading(
-    path: Path, kind: Kind, data: Any, layout: Layout, long: pd.DataFrame, words: Words
-) -> Reading:
+def _reading(path: Path, kind: Kind, data: Any, layout: Layout, words: Words) -> Reading:
     """With the account of how it was read."""
     roles, table, options = layout.items, layout.items.table, layout.items.options
     roles.drop("mean", "vote")
@@ -467,14 +456,12 @@ def _reading(
         *(("Not used", part) for part in unused),
     ]
     compared = {table.name(c): checks.scores_in(table, c, words, options) for c in roles.compared}
-    annotator = pd.Categorical.from_codes(long["person"], pd.Index(layout.people))
     comments = pd.DataFrame(sorted(layout.comments), columns=["item", "annotator", "comment"])
     return Reading(
         path=path,
         kind=kind,
         data=data,
         table=table,
-        long=long.assign(annotator=annotator)[["item", "annotator", "score", "line"]],
         facts=tuple((subject, found) for subject, found in facts if found),
         unused=tuple(unused),
         warnings=tuple(layout.warnings),
