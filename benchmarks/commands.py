@@ -1,4 +1,4 @@
-"""Benchmarks of whole commands, and of this version against the earlier releases."""
+"""Benchmarks of whole commands, and of this version against the last release."""
 
 import io
 import os
@@ -20,8 +20,7 @@ import pairsim
 from pairsim.corpora.sources import data_folder
 from pairsim.files import ROOT
 
-FIRST_RELEASE = "0dcaad2"
-SECOND_RELEASE = "495ee78"
+LAST_RELEASE = "55eab03"
 COMBINED = """
 import time
 import nltk.stem
@@ -60,11 +59,11 @@ def command(*arguments: str, env: dict[str, str] | None = None) -> tuple[float, 
         return time.perf_counter() - start, peak / 1e9
 
 
-def report_on(rows: pd.DataFrame) -> str:
+def report_on(rows: pd.DataFrame, env: dict[str, str] | None = None) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rows.csv")
         rows.to_csv(path, index=False)
-        seconds, memory = command("analyse", str(path))
+        seconds, memory = command("analyse", str(path), env=env)
     return f"{seconds:.0f} s and {memory:.2f} GB"
 
 
@@ -75,13 +74,17 @@ def analyse() -> str:
 
 def crowd() -> str:
     """The report on 100,000 simulated ratings of 20,000 items by 1,500 raters."""
-    return report_on(generated_crowd(20_000, 1_500, 5))
+    rows = generated_crowd(20_000, 1_500, 5)
+    with release(LAST_RELEASE) as old:
+        before = report_on(rows, old)
+    tenfold = report_on(generated_crowd(200_000, 1_500, 5))
+    return f"{report_on(rows)}, against {before}; ten times the ratings in {tenfold}"
 
 
 def combined() -> str:
     """`CombinedClassifier` on MSRP, from raw text to predictions: medians of five, in turns."""
     times, answers = [], set()
-    with release(FIRST_RELEASE) as old:
+    with release(LAST_RELEASE) as old:
         for env in [None, old] * 5:
             output = subprocess.check_output([sys.executable, "-c", COMBINED], env=env)
             seconds, said = output.split()
@@ -93,8 +96,8 @@ def combined() -> str:
 
 
 def notebooks() -> str:
-    """The default run on the real corpora, beside the second release's."""
+    """The default run on the real corpora, beside the last release's."""
     ours, _ = command("run", "--data", "real")
-    with release(SECOND_RELEASE) as old:
+    with release(LAST_RELEASE) as old:
         theirs, _ = command("run", "--data", "real", env=old)
     return f"{ours:.0f} s against {theirs:.0f} s: {ours / theirs:.2f} times as long"

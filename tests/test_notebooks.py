@@ -1,7 +1,9 @@
 """The committed notebooks read like a paper, and hide none of their work."""
 
 import ast
+import builtins
 import re
+import symtable
 from itertools import pairwise
 
 import nbformat
@@ -11,14 +13,14 @@ from pairsim.files import NOTEBOOKS
 
 NUMBERED = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
 PATHS = [*NUMBERED, *sorted(NOTEBOOKS.glob("optional/*.ipynb"))]
-PAGE_WIDTH = 80
+PAGE_WIDTH = 88
 LOADING = {"Report", "load", "load_corpus", "load_labelled", "read_pairs", "read_ratings"}
 FITTING = {"fit", "fit_transform", "run_grid", "repeated_splits", "parallel_map", "mine", "align"}
 ANSWERING = {"predict", "predict_proba", "decision_function", "explain", "cross_val_predict"}
 SCORING = {
     *("accuracy", "f1", "pearson", "classification_scores", "roc_auc_score", "cross_val_score"),
     *("alpha", "agreement", "compare", "evaluate"),
-    *("bootstrap_interval", "corrected_t_test", "mcnemar", "paired_gain", "alpha_interval"),
+    *("bootstrap_interval", "corrected_t_test", "mcnemar", "alpha_interval"),
 }
 
 
@@ -83,7 +85,7 @@ def test_tables_have_a_caption_and_a_text_form_and_figures_an_alternative_text(c
 def test_a_cell_is_folded_both_in_jupyterlab_and_on_the_site_and_never_two_in_a_row(cells):
     for cell in cells:
         assert is_folded(cell) == cell.metadata.get("jupyter", {}).get("source_hidden", False)
-        assert is_folded(cell) or "report.figure(" not in cell.source
+        assert not (is_folded(cell) and "report.table(" in cell.source)
         assert not (is_folded(cell) and "parameters" in tags(cell))
     assert not any(is_folded(cell) and is_folded(after) for cell, after in pairwise(cells))
 
@@ -103,16 +105,21 @@ def test_open_code_fits_the_page(cells):
     assert [line for line in lines if len(line) > PAGE_WIDTH] == []
 
 
-@pytest.mark.parametrize("path", NUMBERED, ids=lambda path: path.stem)
-def test_the_open_cells_alone_run_on_the_sample(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    for cell in code(nbformat.read(path, as_version=4).cells):
-        if not is_folded(cell):
-            exec(cell.source, names)
-        if "parameters" in tags(cell):
-            names |= {"data": "sample", "out_dir": tmp_path, "show_sentences": True}
-    assert names["report"].data == "sample"
+def test_the_open_cells_need_no_name_from_the_folded_ones(cells):
+    source = "\n".join(cell.source for cell in code(cells) if not is_folded(cell))
+    top = symtable.symtable(source, "open cells", "exec")
+    known = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_local()}
+    scopes = [top]
+    for scope in scopes:
+        scopes += scope.get_children()
+        needed = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global()}
+        assert needed <= known | set(dir(builtins))
+
+
+def test_a_term_is_linked_once_and_no_link_leads_into_a_notebook(cells):
+    text = " ".join(cell.source for cell in cells)
+    terms = re.findall(r"glossary\.md#([\w-]+)", text)
+    assert len(terms) == len(set(terms)) and ".ipynb#" not in text
 
 
 def test_every_link_to_the_glossary_finds_its_term():

@@ -44,7 +44,7 @@ jobs:
       - run: pip install uv
       - run: bash .ci/check-lowest "$RUNNER_TEMP/lowest"
 
-  # Untried: this job has been linted, but never run. See "Publishing the site" in docs/teaching.md.
+  # Untried: this job has been linted, but never run. See "Online" in docs/teaching.md.
   pages:
     if: inputs.publish
     needs: ci
