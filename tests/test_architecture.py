@@ -73,7 +73,7 @@ def imports_of(notebook):
 
 
 def test_the_study_loads_no_tool_until_it_reads_a_users_file(tmp_path):
-    notebooks = [path for path in NOTEBOOKS.glob("[0-9]*.ipynb") if not path.name.startswith("10")]
+    notebooks = NOTEBOOKS.glob("[0-9]*.ipynb")
     imports = "\n".join(line for path in notebooks for line in imports_of(path))
     own_file = SAMPLE / "sample-en" / "pairs.tsv"
     command = [sys.executable, "-c", STUDY, tmp_path, imports, own_file]

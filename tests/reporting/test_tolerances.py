@@ -1,34 +1,26 @@
 """`--check` notices a change in any committed number, and lets another processor's noise pass."""
 
 import json
-import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from pairsim.files import RESULTS, ROOT
+from pairsim.files import RESULTS
 from pairsim.reporting.differences import Outcome, check_table
-from pairsim.reporting.guessing import CHANGED_ANSWERS
-from pairsim.reporting.results import DEFAULT_TOLERANCE, read_result
+from pairsim.reporting.results import read_result
 
-
-def stated_in(folder):
-    """Each table's tolerance, as the provenance files give it."""
-    stated = {}
-    for path in sorted(folder.glob("*_provenance.json")):
-        stated |= json.loads(path.read_bytes())["tolerances"]
-    return stated
-
-
-STATED = stated_in(RESULTS)
+RECORDS = [json.loads(path.read_bytes()) for path in sorted(RESULTS.glob("*_provenance.json"))]
+STATED = {file: record for record in RECORDS for file in record["tolerances"]}
 # Tables that rest on few pairs, or on a network trained anew. They get a larger alteration.
 NOISY = {"08_calibration": 2, "08_calibration_test": 5, "10_imbalance": 4, "finetuning": 8}
 
 
-def differences(new, old, file="01_table.csv", stated=DEFAULT_TOLERANCE):
+def differences(new, old, file="01_table.csv", tolerance=None, unit=None):
+    """By the committed declaration of a committed table, or else by the one given."""
+    record = STATED.get(file, {"tolerances": {file: tolerance}, "units": {file: unit or {}}})
     outcome = Outcome()
-    check_table(outcome, file, new, old, {"tolerances": {file: stated}})
+    check_table(outcome, file, new, old, record)
     return outcome.differences
 
 
@@ -55,13 +47,13 @@ def test_every_committed_table_is_checked():
 @pytest.mark.parametrize("file", STATED)
 def test_an_alteration_of_any_number_is_noticed(file):
     committed = read_result(RESULTS / file)
-    assert differences(committed, committed, file, STATED[file]) == []
+    assert differences(committed, committed, file) == []
     times = NOISY.get(file.removesuffix(".csv")) or NOISY.get(file.split("_")[0], 1)
     for column in committed.select_dtypes("number"):
         lines = committed.index[committed[column].notna()] + 2
         for direction in (1, -1):
             new = committed.assign(**{column: altered(committed, column, direction, times)})
-            found = differences(new, committed, file, STATED[file])
+            found = differences(new, committed, file)
             noticed = {difference.split(" is ")[0] for difference in found}
             assert noticed == {f"{file}, line {line}: {column}" for line in lines}
 
@@ -74,7 +66,7 @@ def test_an_alteration_of_any_number_is_noticed(file):
         ("02_solvers", 0, "same_predictions", 1724, True),
         ("08_seen", 3, "score", 0.38, True),
         ("08_ablation", 7, "value", 0.77, True),
-        ("07_grouping", 0, "p", 0.12, True),
+        ("07_main_leads", 0, "p", 0.12, True),
         ("01_counts", 0, "pairs", 4090, True),
         ("01_replication", 0, "reproduced", 4077, True),
         ("replication", 0, "reproduced", 4090, True),
@@ -83,24 +75,20 @@ def test_an_alteration_of_any_number_is_noticed(file):
         ("03_main", 1, "p", 0.95, False),
         ("06_table3", 0, "r", 0.66, False),
         ("08_calibration", 0, "observed", 12.7, False),  # two pairs of a tenth
-        ("finetuning_scores", 0, "value", 87, False),
+        ("finetuning_scores", 0, "score", 87, False),
         ("finetuning_behaviour", 1, "right", 6, False),
     ],
 )
-def test_changes_to_the_tables_of_a_release(released, name, row, column, value, is_noticed):
-    old, stated = released(f"{name}.csv")
+def test_changes_to_committed_tables(name, row, column, value, is_noticed):
+    old = read_result(RESULTS / f"{name}.csv")
     new = old.copy()
     new.loc[row, column] = value
-    assert len(differences(new, old, f"{name}.csv", stated)) == is_noticed
+    assert len(differences(new, old, f"{name}.csv")) == is_noticed
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """A table of 495ee78, with the tolerance that its provenance file states."""
-    folder = tmp_path_factory.mktemp("released")
-    shutil.unpack_archive(ROOT / "tests" / "released" / "v2" / "committed.zip", folder)
-    stated = stated_in(folder / "results")
-    return lambda file: (read_result(folder / "results" / file), stated[file])
+UNITS = dict.fromkeys(["accuracy", "gain", "gain_low", "gain_high"], "points")
+UNITS |= dict.fromkeys(["r", "r_low", "alpha"], "fraction")
+UNITS |= {"holm_p": "p", "lex_weight": "setting", "errors": "count", "wan": "answers"}
 
 
 @pytest.mark.parametrize(
@@ -130,13 +118,13 @@ def released(tmp_path_factory):
 )
 def test_each_quantity_beside_an_accuracy(column, old, new, reason):
     table = pd.DataFrame({"accuracy": [75.1], column: old, "corpus": "msrp"})
-    found = differences(table.assign(**{column: new}), table)
+    found = differences(table.assign(**{column: new}), table, unit=UNITS)
     assert [reason in text for text in found] == ([True] if reason else [])
 
 
 def test_counts_are_exact_beside_an_empty_cell_too():
     table = pd.DataFrame({"errors": [1000, None], "corpus": "msrp"})
-    assert len(differences(table.assign(errors=[1001, None]), table)) == 1
+    assert len(differences(table.assign(errors=[1001, None]), table, unit=UNITS)) == 1
 
 
 @pytest.mark.parametrize(
@@ -150,14 +138,13 @@ def test_counts_are_exact_beside_an_empty_cell_too():
 def test_a_stated_tolerance_holds_for_the_largest_unit_alone(columns, widened):
     old = pd.DataFrame([columns]).assign(pairs=10, corpus="msrp")
     new = old.assign(**{name: old[name] + 0.45 for name in columns}, pairs=11)
-    noticed = {text.split()[3] for text in differences(new, old, stated=2)}
+    noticed = {text.split()[3] for text in differences(new, old, tolerance=2, unit=UNITS)}
     assert noticed == {*columns, "pairs"} - {widened}
 
 
 @pytest.mark.parametrize(("flipped", "is_noticed"), [(10, False), (11, True)])
 def test_one_answer_in_a_hundred_may_change(flipped, is_noticed):
-    (name,) = CHANGED_ANSWERS
     old = pd.DataFrame({"id": range(1000), "wan": 0, "corpus": "msrp"})
     new = old.assign(wan=(old["id"] < flipped).astype(int))
-    assert bool(differences(new, old, f"{name}.csv")) == is_noticed
-    assert len(differences(old.assign(id=old["id"].replace(0, -1)), old, f"{name}.csv")) == 1
+    assert bool(differences(new, old, unit=UNITS)) == is_noticed
+    assert len(differences(old.assign(id=old["id"].replace(0, -1)), old, unit=UNITS)) == 1

@@ -13,6 +13,7 @@ from cycler import cycler
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette
@@ -27,6 +28,7 @@ BLACK = "#222222"
 _PALETTE = [BLUE, ORANGE, GREEN, RED, PINK, SKY]
 _TITLE_LETTERS_AN_INCH = 9.5
 _NOTE_LETTERS_AN_INCH = 16
+_LARGE = 14  # points
 _MOST_SCORES = 21  # distinct ones, each with its own group of bars
 
 
@@ -51,6 +53,14 @@ def use_style() -> None:
             "text.parse_math": False,  # n-grams and column names may hold dollar signs
         }
     )
+
+
+def large_text(figure: Figure) -> None:
+    """For a figure that also goes on a slide, where it must be read from the back of a room."""
+    for text in figure.findobj(Text):
+        text.set_fontsize(_LARGE)
+    for axes in figure.axes:
+        axes.tick_params(labelsize=_LARGE)
 
 
 def show_figure(
