@@ -17,7 +17,9 @@ from pairsim.files import RESULTS
         ("06_official_split", "corpus == 'stsb-fr'", "r", 0.68, 1),
         ("10_alignment", "documents == 'all' and pairs == 'all'", "f1", 0.66, 1),
         ("10_alignment", "documents == 'all' and pairs == 'not identical'", "f1", 0.45, 1),
-        ("rivals_scores", "system == 'syntax'", "score", 74.4, 100),
+        ("rivals_scores", "system == 'roles'", "score", 74.4, 100),
+        ("12_paws", "system == 'Combined + made pairs'", "score", 72, 100),
+        ("12_behaviour", "system == 'Combined + made pairs'", "negation", 8, 8),
     ],
 )
 def test_the_replication_meets_its_targets(table, rows, column, low, high):
@@ -56,9 +58,7 @@ def test_notebooks_agree_where_they_measure_the_same_thing():
     leads = result("11_leads").set_index(["corpus", "system"]).score
     scores = result("08_scores").set_index(["model", "split", "metric"]).value
     assert leads["msrp", "Combined"] == pytest.approx(scores["Combined", "test", "accuracy"])
-    shared = result("03_shared_kernel").set_index("ngram").loc[1]
-    left_out = result("07_without_shared").gain.item()
-    assert left_out == pytest.approx(shared["Diss"] - shared["Shared + Diss"], abs=1e-4)
+    assert result("07_main_leads").gain.iloc[-1] == pytest.approx(result("03_main").gain[1])
 
 
 def test_every_measured_claim_is_judged_by_the_same_rule():
@@ -68,8 +68,12 @@ def test_every_measured_claim_is_judged_by_the_same_rule():
         ["holds", "does not hold"],
         "inconclusive",
     )
-    assert len(claims) >= 20 and claims.verdict.tolist() == expected.tolist()
+    assert len(claims) >= 20 and claims.alone.tolist() == expected.tolist()
     assert claims.detectable.notna().all()
+    assert claims.groupby("paper").primary.sum().tolist() == [1, 1]
+    for _, family in claims[~claims.primary].sort_values("p").groupby("paper"):
+        survives = (family.p <= 0.05 / np.arange(len(family), 0, -1)).cummin()  # as Holm put it
+        assert family.verdict.equals(family.alone.where(survives, "inconclusive"))
 
 
 def test_a_claim_that_is_not_testable_says_why():
@@ -85,7 +89,7 @@ def test_the_first_claim_is_judged_on_the_mean_of_the_six_unigram_rows():
 
 def test_the_saved_answers_of_the_rivals_are_whole():
     answers = result("rivals_predictions")
-    systems = ["zhang", "mihalcea", "corley", "fernando", "wan", "syntax"]
+    systems = ["zhang", "mihalcea", "corley", "fernando", "wan", "roles"]
     assert len(answers) == answers.id.nunique() == 1725
     assert answers[systems].isin([0, 1]).all(axis=None)
 
@@ -99,8 +103,5 @@ def test_the_french_papers_numbers_imply_the_reference_figures():
 def test_the_lessons_that_notebooks_10_and_11_draw_are_true():
     by_rarity = result("10_imbalance").f1
     assert by_rarity.iloc[0] > 0.95 and by_rarity.iloc[-1] < 0.6
-    forest = result("10_forest_lead").iloc[0]
-    assert forest.gain_low < 0 < forest.gain_high
+    assert result("10_forest_lead").gain_high.item() < 0.03
     assert result("11_nested").low.item() > 0
-    accepting = result("11_behaviour").query("`true paraphrase` > 4")
-    assert len(accepting) and (accepting[["negation", "antonym"]] <= 4).all(axis=None)
