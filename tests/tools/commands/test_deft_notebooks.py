@@ -25,7 +25,7 @@ def test_fewer_pairs_than_the_papers_make_the_verdict_partial(deft, tmp_path, ca
         p.read_text(encoding="utf-8") for p in sorted(out.glob("notebooks/*"))
     )
     assert "Our Vote equals the file's on 130 of 130 pairs" in french
-    assert "Cardon and Grabar 2020: partial" in report
+    assert "Cardon and Grabar 2020**: **partial" in report
     # stsb-fr could not be downloaded, so the sample stood in for it, and says so.
     assert "`sample-fr-pairs`" in regression and "it could not be had" in regression
     assert "SAMPLE DATA" in capsys.readouterr().out.splitlines()[-2]
