@@ -15,7 +15,8 @@ def test_the_whole_experiment_runs_on_a_file_and_reproduces_nothing(
     pairs = english_sample[["text_a", "text_b", "label"]].head(60)
     file, out = tmp_path / "sample `{x}` [y](z).csv", tmp_path / "out"
     pairs.assign(label=1 - pairs.label).to_csv(file, index=False)
-    changes = ["-p", "corpus", str(file), *["-p", "C", "0.1", "-p", "folds", "2", "-p", "language", "fr"]]
+    changes = ["-p", "corpus", str(file), "-p", "language", "fr"]
+    changes += ["-p", "C", "0.1", "-p", "folds", "2"]
     assert main(["run", "02", "03", "04", *changes, "--out", str(out)]) == 0
     said = capsys.readouterr().out
     assert "nothing there counts" in said and "SAMPLE" not in said

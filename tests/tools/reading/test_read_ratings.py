@@ -120,6 +120,7 @@ def test_long_rows_with_an_id_each_are_grouped_by_their_sentences(read):
         ("Ana,Ana\n1,2\n", "'Ana' and 'Ana' look like one"),
         ("id,Ana\n1,2\n", "no two annotators.*--annotators"),
         (LONG + "p2,ana,3\n", "'ana' and 'Ana' look like one"),
+        (LONG + "p2,Ａna,3\n", "look like one annotator"),
         (LONG + ",Ana,3\n", "line 5: 'item' is empty"),
         ("rater,score\nAna,1\n", "--id"),
         ("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n1,a,c,Bo,2\n", "line 3.*another 'text_b'"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -130,7 +131,7 @@ def check_annotators(layout: Layout, long: pd.DataFrame) -> None:
     roles, table, options = layout.items, layout.items.table, layout.items.options
     spellings: dict[str, str] = {}
     for name in layout.people:
-        if (key := name.casefold().rstrip(".")) in spellings:
+        if (key := normalize("NFKC", name).casefold().rstrip(".")) in spellings:
             raise DataError(
                 f"{table.place}: {name!r} and {spellings[key]!r} look like one annotator. Give "
                 "each person one name of their own."
