@@ -40,15 +40,13 @@ def replay(tmp_path, monkeypatch, capsys):
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
 
-    def run(path, **parameters):
+    def run(path):
         names = {"__name__": "__main__"}
         cells = json.loads(path.read_bytes())["cells"]
         with plt.rc_context():
             for number, cell in enumerate(cells, 1):
                 if cell["cell_type"] == "code":
                     run_cell("".join(cell["source"]), f"<{path.name}, cell {number}>", names)
-                if "parameters" in cell["metadata"].get("tags", []):
-                    names.update(parameters)
         return capsys.readouterr().out
 
     yield run
