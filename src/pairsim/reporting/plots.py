@@ -56,7 +56,7 @@ def use_style() -> None:
 
 
 def large_text(figure: Figure) -> None:
-    """For a figure that also goes on a slide, where it must be read from the back of a room."""
+    """For a figure that must also be read on a phone, or from the back of a room."""
     for text in figure.findobj(Text):
         text.set_fontsize(_LARGE)
     for axes in figure.axes:
