@@ -73,6 +73,8 @@ def test_the_readmes_table_and_headline_are_true_of_the_committed_results():
         ("rivals_scores", "system == 'no_parser'", "without a parser scores {score:.1f}"),
         ("11_leads", "system == 'Combined' and corpus == 'msrp'", "model scores {score:.1f}"),
         ("finetuning_scores", "corpus == 'msrp'", "further, scores {score:.1f}"),
+        ("encoders_scores", "model == 'Combined' and metric == 'r'", "from {value:.3f} to"),
+        ("encoders_scores", "metric == 'r' and value > 0.86", "to {value:.3f}."),
         ("12_paws", "system == 'Combined'", "gets {score:.1f} on pairs"),
         ("12_paws", "system == 'Combined + made pairs'", "it gets {score:.1f}"),
         ("12_cost", "split == 'grouped folds' and gain < 0", "loses {loss:.1f} points"),
