@@ -1,6 +1,6 @@
 """Pairs made by rule, in which nearly the same words do or do not mean the same."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import combinations, islice
 from random import Random
@@ -67,7 +67,7 @@ def _moved(sentence: str, random: Random) -> str:
 
 
 # Each kind's rule and label. A rule that does not apply gives the sentence back.
-_KINDS = {
+_KINDS: dict[str, tuple[Callable[[str, Random], str] | None, int]] = {
     "negation": (_negated, 0),
     "swapped names": (partial(_swapped, _NAME), 0),
     "swapped nouns": (partial(_swapped, _NOUN), 0),
