@@ -89,6 +89,18 @@ def check_count(name: str, value: object, least: int) -> None:
         raise DataError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
+def check_cost(C: object) -> None:
+    """Refuse what is no value for the SVM's C."""
+    if C != "svmlight" and not (isinstance(C, Real) and 0 < float(C) < np.inf):
+        raise DataError(f"C must be 'svmlight' or a positive number, not {C!r}.")
+
+
+def check_seed(seed: object) -> None:
+    """Refuse what some of our libraries could not take for a seed."""
+    if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**31):
+        raise DataError(f"seed must be a whole number from 0 to 2,147,483,647, not {seed!r}.")
+
+
 def listed(X: Pairs) -> Pairs:
     """An iterator of pairs as a list, for code that reads its pairs more than once."""
     return list(X) if isinstance(X, Iterator) else X

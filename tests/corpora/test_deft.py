@@ -69,10 +69,10 @@ def test_a_negative_id_is_left_out(read):
     [
         (pair('scores="1,2,3"'), "3 scores"),
         (pair('scores="1,2,x,4,5"'), "in 'A3', 'x'"),
-        ("<paire><source>a</source></paire>", "no <cible>"),
+        ("<paire><source>a</source></paire>", "needs one <source> and one <cible>"),
         ("<source>a</source>", "without a <paire>"),
         (pair(source="a & b"), "broken XML"),
-        ("<a>" * 1000, "50 levels of nesting"),
+        ("<a>" * 100_000, "broken XML"),
     ],
     ids=range(6),
 )
@@ -85,5 +85,5 @@ def test_a_wrong_pair_gets_its_line_and_cause(read, second, message):
     "doctype", ['[<!ENTITY x "text">]', '[<!ENTITY x SYSTEM "other.txt">]', 'SYSTEM "other.dtd"']
 )
 def test_entities_are_refused(read, doctype):
-    with pytest.raises(DataError, match="entity 'x' is not allowed"):
+    with pytest.raises(DataError, match="entity that is not allowed.*x"):
         read(pair(source="&x;"), prologue=f"<!DOCTYPE doc {doctype}>")

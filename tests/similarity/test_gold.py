@@ -4,7 +4,7 @@ import pytest
 
 from pairsim import DataError, load_corpus
 from pairsim.corpora.named import corpus_files
-from pairsim.similarity.gold import adjudicate, consensus, disputes, gold_table
+from pairsim.similarity.gold import adjudicate, consensus, gold_table
 from pairsim.similarity.scale import PAPER_SCALE, is_stray
 
 SCORES = pd.DataFrame(
@@ -23,16 +23,6 @@ def test_the_mean_is_the_published_gold_of_a_real_corpus(real_corpus):
     gold = gold_table(real_corpus("sts-news-sr").scores)
     lines = corpus_files("sts-news-sr")[0].read_text(encoding="utf-8-sig").splitlines()
     assert np.allclose(gold["mean"], [float(line.split("\t")[0]) for line in lines])
-
-
-def test_disputes_say_who_gave_which_score():
-    found = disputes(SCORES)
-    assert found[["id", "Ana", "Bo", "new score"]].to_numpy().tolist() == [
-        ["z", 0, 5, ""],
-        ["x", 4, 5, ""],
-    ]
-    crowd = SCORES.reindex(columns=[*SCORES, *range(60)])
-    assert disputes(crowd)["scores"].iloc[0] == "Ana: 0; Bo: 5; Cy: 2"
 
 
 def test_a_decision_replaces_the_mean_and_is_marked():

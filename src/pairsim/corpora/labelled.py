@@ -33,12 +33,14 @@ def read_file(path: Path, kind: Literal["labels", "ratings"]) -> tuple[Any, list
             raise
         advice = f"`pairsim run` takes no reading flags: give it {_FORMS[kind]}"
         raise DataError(f"{error.without_advice} {advice}") from error
+    if kind == "labels" and "id" not in reading.data:  # so that its owner can find each pair
+        reading.data["id"] = f"{reading.table.row_noun} " + reading.data["line"].astype(str)
     facts = [f"{label}: {value}" for label, value in reading.facts]
     return reading.data, [*facts, *reading.warnings]
 
 
 def prepared(pairs: object, name: str, seed: int, folds: int) -> tuple[pd.DataFrame, str]:
-    """The pairs with an `id` and their own `split` or else a seeded one, and a note on which."""
+    """The pairs with their own `split` or else a seeded one, and a note on which."""
     if not isinstance(pairs, pd.DataFrame) or "label" not in pairs:
         raise DataError(f"{name} has no yes-or-no labels, which this experiment needs.")
     numbers = pd.Series(pair_numbers(pairs), pairs.index)
@@ -76,13 +78,4 @@ def prepared(pairs: object, name: str, seed: int, folds: int) -> tuple[pd.DataFr
     if seen:
         note += f" As published, {seen:,} of its test pairs are also training pairs."
     split = np.select([train, test], ["train", "test"], "dev")
-    return pairs.assign(split=split, id=_ids(pairs)), note
-
-
-def _ids(pairs: pd.DataFrame) -> pd.Series | list[str]:
-    """What to call each pair, so that its owner can find it in the file."""
-    if "id" in pairs:
-        return pairs["id"]
-    if pairs["line"].is_unique:
-        return [f"line {line}" for line in pairs["line"]]
-    return [f"pair {number}" for number in range(1, len(pairs) + 1)]  # JSON on one line
+    return pairs.assign(split=split), note

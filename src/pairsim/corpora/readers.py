@@ -17,7 +17,8 @@ class Ratings:
         The sentences, with the same index. Without sentences it is None, and the index of
         `scores` holds the items' ids, if the file has any.
     lines : tuple of int
-        The line of the file on which each item first stands.
+        The line of the file on which each item first stands; in a DataFrame, or where records
+        share a line, its number from 1.
 
     Examples
     --------

@@ -5,9 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from pairsim.errors import DataError
-from pairsim.tools.reading import readers
-
-_SCALE = (0, 5)
+from pairsim.tools.reading.options import Options
+from pairsim.tools.reading.readers import name_those_at_odds, read
 
 
 class SheetError(DataError):
@@ -24,15 +23,18 @@ def read_sheets(folder: str | Path, fewest: int = 2) -> pd.DataFrame:
     `fewest`, raises a `DataError` of one line, which says where it is and how to go on.
     """
     try:
-        reading = readers.read_sheets(folder, _SCALE, fewest)
-    except DataError as error:
+        if not Path(folder).expanduser().is_dir():
+            raise DataError(f"{folder} is no folder. Make it one, with the raters' sheets in it.")
+        reading = read(folder, Options(scale=(0, 5)), fewest_sheets=fewest)
+    except DataError as error:  # a lab takes no flags, so their advice is left out
         how_to_go_on = "Put this right in the folder of sheets, then run this cell again."
-        raise SheetError(f"{error} {how_to_go_on}") from None
+        raise SheetError(f"{error.without_advice} {how_to_go_on}") from None
+    name_those_at_odds(reading)
     ratings = reading.data
     for rater, count in ratings.scores.count().items():
         print(f"Read {rater}: {count} of {len(ratings.scores)} items scored.")
     for warning in reading.warnings:
-        print(warning)
+        print(warning.replace("give --encoding", "save it as UTF-8"))
     for part in reading.unused:
         print(f"Not used: {part}.")
     if ratings.pairs is None:

@@ -114,7 +114,8 @@ def protocol_splits(
         units = _joined_by_copies(pairs, np.asarray(groups), sort=protocol == "grouped")
     elif protocol == "grouped":
         units = sentence_groups(pairs)
-        _check_longest_chain(pairs, units, folds)
+        advice = 'Drop its pairs or, if new pairs will have these sentences too, choose "folds".'
+        check_longest_chain("pairs", pairs, units, np.clip(2 / folds, 0.2, 0.5), advice)
     else:
         units = pair_numbers(pairs)
     needed = 2 if protocol == "splits" else folds
@@ -162,20 +163,20 @@ def _joined_by_copies(pairs: pd.DataFrame, groups: np.ndarray, sort: bool) -> np
     return chains(numbers, len(distinct) + pair_numbers(pairs))
 
 
-def _check_longest_chain(pairs: pd.DataFrame, units: np.ndarray, folds: int) -> None:
-    """Folds are averaged alike, which misleads if one holds far more than its share."""
+def check_longest_chain(
+    place: object, pairs: pd.DataFrame, units: np.ndarray, share: float, advice: str
+) -> None:
+    """Folds are averaged alike, which misleads if one holds more than this `share` of the pairs."""
     chain = pairs[units == np.bincount(units).argmax()]
-    if len(chain) <= max(2, len(pairs) * np.clip(2 / folds, 0.2, 0.5)):
-        return
-    sentences = sentences_of(chain)
-    keys = list(map(sentence_key, sentences))
-    ((commonest, count),) = Counter(keys).most_common(1)
-    raise DataError(
-        f"Shared sentences link {len(chain):,} of the {len(pairs):,} pairs, which is too many for "
-        f"one of {folds} folds. The commonest occurs {count:,} times: "
-        f"{sentences[keys.index(commonest)]!r:.200}. Drop its pairs or, if new pairs will have "
-        'these sentences too, choose the protocol "folds".'
-    )
+    if len(chain) > max(2, share * len(pairs)):
+        sentences = sentences_of(chain)
+        keys = list(map(sentence_key, sentences))
+        ((commonest, count),) = Counter(keys).most_common(1)
+        raise DataError(
+            f"{place}: shared sentences link {len(chain):,} of the {len(pairs):,} pairs, too many "
+            f"for one fold. The commonest occurs {count:,} times: "
+            f"{sentences[keys.index(commonest)]!r:.200}. {advice}"
+        )
 
 
 def _shuffled_folds(

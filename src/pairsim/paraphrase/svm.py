@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from numbers import Real
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -16,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pairsim.errors import DataError
 from pairsim.estimators import PairEstimator, ScoresInOrder
-from pairsim.pairs import Pairs, check_same_order, labels_of, weights_of
+from pairsim.pairs import Pairs, check_cost, check_same_order, labels_of, weights_of
 from pairsim.paraphrase.vectors import INTERCEPT, LEX, DissimilarityVectorizer
 from pairsim.text.analyzers import Analyzer
 
@@ -84,8 +83,7 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Vectors, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn a weight for each column of X from the labels y. `sample_weight` multiplies C."""
-        if self.C != "svmlight" and not (isinstance(self.C, Real) and 0 < self.C < np.inf):
-            raise DataError(f"C must be 'svmlight' or a positive number, not {self.C!r}.")
+        check_cost(self.C)
         check_same_order(X, y)
         vectors = self._checked(X, fitting=True)
         n_pairs, n_columns = vectors.shape

@@ -1,4 +1,4 @@
-"""From several annotators' scores to one for each item, and the disputes to settle first."""
+"""From several annotators' scores to one for each item."""
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,7 @@ from pairsim.errors import DataError
 from pairsim.similarity.scale import avg_scale
 from pairsim.similarity.score_list import ScoreList
 
-NEW_SCORE = "new score"  # the column in which an adjudicator decides
 DROP = "drop"  # the decision that leaves a pair out of the gold file
-_MOST_COLUMNS = 50  # a crowd's scores go into one cell, not a column each
 
 
 def consensus(scores: pd.DataFrame, scale: ArrayLike | None) -> pd.DataFrame:
@@ -48,35 +46,9 @@ def _vote(given: ScoreList) -> tuple[np.ndarray, np.ndarray]:
 
 def gold_table(scores: pd.DataFrame, pairs: pd.DataFrame | None = None) -> pd.DataFrame:
     """Each item's `id`, sentences, unrounded `mean`, `sd`, number of scores `n`, Avg and Vote."""
-    given = ScoreList.of(scores)
-    agreed = consensus(scores, avg_scale(scores))
-    return item_names(scores, pairs).assign(
-        mean=given.mean,
-        sd=given.sd,
-        n=given.n,
-        Avg=agreed["Avg"].to_numpy(),
-        Vote=agreed["Vote"].to_numpy(),
-    )
-
-
-def disputes(
-    scores: pd.DataFrame, pairs: pd.DataFrame | None = None, also: ArrayLike = ()
-) -> pd.DataFrame:
-    """The items whose scores differ, by falling `sd`: who gave which, and an empty `new score`.
-
-    The items whose index is in `also` are listed even if their scores are equal.
-    """
-    given = ScoreList.of(scores)
-    if scores.shape[1] <= _MOST_COLUMNS:
-        who = pd.DataFrame(scores.to_numpy(float), scores.index, scores.columns)
-    else:
-        who = pd.DataFrame({"scores": who_gave_what(scores)}, scores.index)
-    spread = pd.DataFrame({"mean": given.mean, "sd": given.sd, NEW_SCORE: ""}, scores.index)
-    every_item = pd.concat([item_names(scores, pairs), who, spread], axis=1)
-
-    is_listed = (given.sd > 0) | scores.index.isin(also)
-    widest_first = np.argsort(-np.nan_to_num(given.sd), kind="stable")
-    return every_item.iloc[widest_first[is_listed[widest_first]]]
+    given, agreed = ScoreList.of(scores), consensus(scores, avg_scale(scores))
+    spread = {"mean": given.mean, "sd": given.sd, "n": given.n}
+    return item_names(scores, pairs).assign(**spread, **agreed[["Avg", "Vote"]])
 
 
 def who_gave_what(scores: pd.DataFrame) -> np.ndarray:
@@ -89,18 +61,16 @@ def who_gave_what(scores: pd.DataFrame) -> np.ndarray:
     return np.array(["; ".join(parts) for parts in texts], dtype=object)
 
 
-def adjudicate(gold: pd.DataFrame, decisions: pd.Series) -> pd.DataFrame:
-    """Add `gold`: the mean, or the score that `decisions` has for the id; `adjudicated` says so.
+def adjudicate(gold: pd.DataFrame, decisions: pd.Series, otherwise: str = "mean") -> pd.DataFrame:
+    """Add `gold`: a row's decision or else its column `otherwise`; `adjudicated` says which.
 
-    An item whose decision is "drop" is left out.
+    `decisions` are matched by index. A row whose decision is "drop" is left out.
     """
-    unknown = decisions.index.difference(gold["id"]).tolist()
-    if unknown:
-        raise DataError(f"There is no item with the id {unknown[0]!r}.")
-    is_drop = decisions.isin([DROP])
-    kept = gold[~gold["id"].isin(decisions.index[is_drop])]
-    new_scores = kept["id"].map(decisions[~is_drop]).astype(float)
-    return kept.assign(gold=new_scores.fillna(kept["mean"]), adjudicated=new_scores.notna())
+    if unknown := decisions.index.difference(gold.index).tolist():
+        raise DataError(f"There is no item {unknown[0]!r}.")
+    decided = decisions.reindex(gold.index)
+    gold = gold.assign(gold=decided.where(decided.notna(), gold[otherwise]))
+    return gold.assign(adjudicated=decided.notna())[decided != DROP].infer_objects()
 
 
 def item_names(scores: pd.DataFrame, pairs: pd.DataFrame | None) -> pd.DataFrame:

@@ -87,6 +87,11 @@ class ScoreList:
         return sparse.csr_array((ones, (self.item, columns)), shape), values
 
 
+def dense(scores: pd.DataFrame) -> pd.DataFrame:
+    """The same table with ordinary columns, where a crowd's are sparse."""
+    return pd.DataFrame(scores.to_numpy(float), scores.index, scores.columns)
+
+
 def is_number(cell: object) -> bool:
     """Whether a cell is a number, or text that spells one."""
     try:

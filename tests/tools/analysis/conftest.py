@@ -14,6 +14,7 @@ from openpyxl import load_workbook
 
 from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.export import csv_bytes
+from pairsim.tools.analysis.pooling import disputes, gold
 from pairsim.tools.analysis.study import Study
 from pairsim.tools.analysis.workbooks import draw_batch, sheet_files
 from pairsim.tools.commands import analyse, execute
@@ -57,8 +58,8 @@ def gold_alone(monkeypatch):
 
     def report(kind, given, outputs):
         study = Study(kind, **given)
-        lists = dispute_files(study.disputes(), study.campaign.scale)
-        return {"gold.csv": csv_bytes(study.gold()), **lists}
+        lists = dispute_files(disputes(study.campaign, study.adjudication), study.campaign.scale)
+        return {"gold.csv": csv_bytes(gold(study.campaign, study.decisions)), **lists}
 
     monkeypatch.setattr(analyse, "_report", report)
 

@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 
 from pairsim import DataError
 from pairsim.tools.analysis.dispute_list import dispute_files
+from pairsim.tools.analysis.pooling import disputes, gold
 from pairsim.tools.analysis.study import Study
 from pairsim.tools.commands import analyse
 from pairsim.tools.commands.cli import main
@@ -318,7 +319,7 @@ def test_the_encoding_given_applies_to_the_decisions(tmp_path):
     ratings.write_text("id,A1,A2\nx,1,2\ny,4,3\n", "utf-8")
     decided.write_text("id,reason,new score\nx,příliš žluté,2\n", "cp1250")
     study = Study(None, ratings, adjudicated=decided, options={"encoding": "cp1250"})
-    assert not study.warnings() and study.disputes()["reason"][0] == "příliš žluté"
+    assert not study.warnings() and study.adjudication.reasons[0] == "příliš žluté"
 
 
 def test_without_ids_a_decision_follows_its_sentences_and_not_its_line(tmp_path):
@@ -334,6 +335,8 @@ def test_a_crowds_scores_are_checked_in_their_one_cell(tmp_path):
     assert study_of(tmp_path, ratings, decided).decisions.to_dict() == {0: 2}
     with pytest.raises(DataError, match="wrong pairs"):
         study_of(tmp_path, ratings, decided.replace("i0", "i1"))
+    widest = disputes(study_of(tmp_path, ratings, decided).campaign, None).iloc[0]
+    assert widest[["id", "scores", "new score"]].tolist() == ["i2", "w4: 4; w5: 0", ""]
 
 
 @pytest.mark.parametrize("name", ["disputes.csv", "disputes.xlsx"])
@@ -344,15 +347,17 @@ def test_a_crowds_scores_are_checked_in_their_one_cell(tmp_path):
 def test_decisions_in_the_users_own_words_are_carried(tmp_path, name, low, high, options):
     ratings = f"id,A1,A2\nx,{low},{high}\ny,{high},{low}\n"
     first = study_of(tmp_path, ratings, f"id,new score\nx,{high}\ny,{low}\n", **options)
-    (tmp_path / name).write_bytes(dispute_files(first.disputes(), first.campaign.scale)[name])
+    listed = disputes(first.campaign, first.adjudication)
+    (tmp_path / name).write_bytes(dispute_files(listed, first.campaign.scale)[name])
     second = Study(None, tmp_path / "ratings.csv", adjudicated=tmp_path / name, options=options)
-    assert second.decisions.to_dict() == {0: first.scores["A2"][0], 1: first.scores["A1"][0]}
+    assert second.decisions.to_dict() == dict(enumerate(first.campaign.scores.loc[0, ["A2", "A1"]]))
 
 
 def test_models_are_scored_on_the_gold_file(tmp_path):
     rows = [f"p{n},first {n},second {n},{n % 5},{n % 5 + 1},{n % 5 + 0.5}" for n in range(20)]
     ratings = "\n".join(["id,text_a,text_b,A1,A2,mine", "x,a b,c d,0,1,5", *rows])
     study = study_of(tmp_path, ratings, "id,new score\nx,5\np3,drop\n", compare=["mine"])
+    kept = gold(study.campaign, study.decisions)
     assert study.trial.truth.tolist() == study.trial.systems["mine"].tolist()
-    assert study.trial.scored["id"].tolist() == study.gold()["id"].tolist()
-    assert len(study.gold()) == 20
+    assert study.trial.scored["id"].tolist() == kept["id"].tolist()
+    assert len(kept) == 20

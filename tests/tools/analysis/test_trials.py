@@ -48,7 +48,7 @@ def test_folds_keep_shared_sentences_together_and_point_to_the_split(study, pair
 
 def test_a_chain_too_long_for_one_fold_is_refused_by_its_sentence(study, pairs):
     pairs = pairs.assign(text_a="the same question")
-    with pytest.raises(DataError, match="'the same question', link 60 of the 60 pairs.*--group"):
+    with pytest.raises(DataError, match="link 60 of the 60 pairs.*'the same question'.*--group"):
         study(pairs)
     assert kept_together(study(pairs, group="topic").trial, pairs.topic)
 

@@ -116,7 +116,7 @@ def test_a_clean_campaign_gives_no_warning(tmp_path):
     named = " ".join(reading.unused)
     for part in ["candidates", "aligned", "gold", "round 1", "report/", "first.txt", "similarity"]:
         assert part in named
-    assert reading.criteria["ben"][1:] == ["0 unrelated", "5 the same"]
+    assert reading.sheets["ben"].criteria[1:] == ["0 unrelated", "5 the same"]
     assert set(reading.data.pairs["document"]) == {"d"}
     assert set(read(tmp_path, Options(group="document")).data.pairs["group"]) == {"d"}
 

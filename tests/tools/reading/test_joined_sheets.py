@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError, read_ratings
+from pairsim.course.class_ratings import read_sheets
 from pairsim.tools.reading.options import Options
-from pairsim.tools.reading.readers import read, read_sheets
+from pairsim.tools.reading.readers import read
 
 SAVED = Path(__file__).parent / "libreoffice"
 PAIRS = [("It rains.", "Rain falls."), ("A dog barks.", "Prices rose."), ("Shut it!", "Close it.")]
@@ -89,7 +90,7 @@ def test_a_second_copy_is_no_rater(save, copy):
     save("bo.csv", rows())
     reading = read(save(f"{copy}.csv", rows((4, 1, 3))))
     assert list(reading.data.scores) == ["ana", "bo"]
-    assert reading.unused == (f"{copy}.csv (a copy of ana.csv)",)
+    assert reading.unused == [f"{copy}.csv (a copy of ana.csv)"]
     with pytest.raises(DataError, match="a second sheet named 'ana'"):
         read(save(f"{copy}.csv", rows((4, 1, 2))))
 
@@ -98,7 +99,7 @@ def test_a_second_copy_is_no_rater(save, copy):
 def test_a_note_under_the_table_is_no_item(save, note):
     reading = read(save("bo.csv", rows(), tail=note))
     assert reading.data.scores.shape == (3, 2)
-    assert reading.unused == ("bo.csv: line 5 (a note, not an item)",)
+    assert reading.unused == ["bo.csv: line 5 (a note, not an item)"]
 
 
 def test_what_is_not_read_is_named(save):
@@ -114,7 +115,7 @@ def test_what_is_not_read_is_named(save):
 def test_sentences_that_disagree(save):
     save("cy.csv", rows())
     edited = read(save("bo.csv", rows(pairs=[("It rains!", "Rain falls."), *PAIRS[1:]])))
-    assert edited.warnings == ("bo.csv, line 2: the sentences differ from those that are used.",)
+    assert edited.warnings == ["bo.csv, line 2: the sentences differ from those that are used."]
     assert edited.data.pairs["text_a"][0] == "It rains."
     with pytest.raises(DataError, match="bo.csv, line 2: the other sheets have other sentences"):
         read(save("bo.csv", rows(ids=(2, 1, 3))))
@@ -127,7 +128,7 @@ def test_a_sheet_may_lack_sentences(save):
 
 
 def test_a_lab_is_advised_of_no_flag(save):
-    with pytest.raises(DataError, match="'x' is not a number. Correct it.$"):
+    with pytest.raises(DataError, match="'x' is not a score from 0 to 5. Correct it. Put this"):
         read_sheets(save("bo.csv", rows((1, 2, "x"))))
 
 

@@ -252,7 +252,7 @@ def test_joined_files(read, header):
     table = PAIRS.assign(label=[0, 1] * 6)
     reading = read(("\ufeff" + table.to_csv(index=False, header=header, quoting=1)) * 2)
     assert reading.data["text_a"].tolist() == PAIRS["text_a"].tolist() * 2
-    assert reading.unused == (("line 14 (the header again)",) if header else ())
+    assert reading.unused == (["line 14 (the header again)"] if header else [])
 
 
 @pytest.mark.parametrize(

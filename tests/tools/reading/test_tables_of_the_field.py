@@ -221,7 +221,7 @@ def test_names_that_go_together_are_the_sentences(save, header):
 def test_rows_that_all_lack_their_last_cells(save):
     reading = read(save("id,Ana,Bo,checked\np1,1,2\np2,4,4\n"))
     assert reading.data.scores.to_numpy().tolist() == [[1, 2], [4, 4]]
-    assert reading.unused == ("column checked (empty)",)
+    assert reading.unused == ["column checked (empty)"]
     assert not read(save("id,Ana,Bo,comment\np1,1,2\np2,4,4,hard\n")).warnings
 
 

@@ -1,27 +1,32 @@
 """The decisions of all the files given to `--adjudicated`, merged on the items that they settle."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from pairsim.errors import DataError
-from pairsim.similarity.gold import DROP, NEW_SCORE
+from pairsim.similarity.gold import DROP
 from pairsim.tools.analysis import slips
 from pairsim.tools.analysis.campaign import Campaign
-from pairsim.tools.analysis.dispute_list import REASON, UNDO, Verdict
+from pairsim.tools.analysis.dispute_list import NEW_SCORE, REASON, UNDO, Verdict
 from pairsim.tools.analysis.filled_list import Row, read_lists
 
 
-@dataclass
 class Adjudication:
-    """What was decided for each item, in which row and why, with how the files were read."""
+    """What was decided for each item, in which row and why, with how the files were read.
 
-    campaign: Campaign
-    verdicts: dict[int, Verdict] = field(default_factory=dict)
-    rows: dict[int, Row] = field(default_factory=dict)
-    reasons: dict[int, str] = field(default_factory=dict)
-    facts: list[tuple[str, str]] = field(default_factory=list)
+    The files apply in any order, since two decisions that differ are refused.
+    """
+
+    def __init__(self, campaign: Campaign, paths: Iterable[Path], encoding: str | None) -> None:
+        self.campaign = campaign
+        self.verdicts: dict[int, Verdict] = {}
+        self.rows: dict[int, Row] = {}
+        self.reasons: dict[int, str] = {}
+        self.facts: list[tuple[str, str]] = []
+        for path in paths:
+            self._add_file(path, encoding)
 
     @property
     def decisions(self) -> pd.Series:
@@ -37,8 +42,7 @@ class Adjudication:
         text = f"{standing:,} (new scores: {standing - dropped:,}; pairs dropped: {dropped:,})"
         return f"{text}, and {withdrawn:,} withdrawn" if withdrawn else text
 
-    def add_file(self, path: Path, encoding: str | None) -> None:
-        """Files apply in any order, since two decisions that differ are refused."""
+    def _add_file(self, path: Path, encoding: str | None) -> None:
         n_decided = 0
         for place, rows in read_lists(path, encoding).items():
             name = place.replace(str(path), path.name)
@@ -80,7 +84,7 @@ class Adjudication:
         if n_outdated:
             fact += f", {n_outdated:,} of them beside a score or sentence that has changed since"
         headings = {heading for row in rows for heading in row.others}
-        if unused := sorted(headings - set(campaign.long["annotator"])):
+        if unused := sorted(headings - set(campaign.scores)):
             fact += f". Columns not used: {', '.join(unused)}"
         self.facts.append((name, fact))
         return n_decided

@@ -1,41 +1,55 @@
 """The scored items of a campaign, and how a row of a filled-in list fits them."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
 
 import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.pairs import sentence_key
-from pairsim.tools.analysis.dispute_list import Scale
+from pairsim.similarity.gold import item_names
+from pairsim.similarity.score_list import ScoreList
+from pairsim.tools.analysis.dispute_list import OUR_COLUMNS, Scale
 from pairsim.tools.analysis.filled_list import Row
 from pairsim.tools.reading.names import TEXTS
-from pairsim.tools.reading.values import number
+from pairsim.tools.reading.readers import Reading
+from pairsim.tools.reading.values import is_corrected, number
 
 SHOWN_ROUNDED = 0.0051  # a spreadsheet can save a number as it shows it, with two decimals
-_LEAST_LIKENESS = 0.8  # of a corrected sentence to what it was
+_NO_NAMES_FOR_PEOPLE = {"Avg", "Vote", *OUR_COLUMNS} - {"scores"}  # our tables have such columns
 
 
-@dataclass(frozen=True)
 class Campaign:
-    """`long` has a row for each `score`, with its `annotator` and its `item`, a row of `items`.
+    """The `items` that have a score (line, id and sentences), their `scores` and `comments`.
 
-    Unless `has_ids`, the items' `id` only counts the rows. The `commented` items have a comment.
+    All three are indexed by the item's row number. Unless `has_ids`, its `id` only counts the rows.
     """
 
-    items: pd.DataFrame
-    long: pd.DataFrame
-    scale: Scale
-    has_ids: bool
-    commented: set[int]
+    def __init__(self, reading: Reading, nominal: bool = False) -> None:
+        scores, pairs = reading.data.scores, reading.data.pairs
+        given = ScoreList.of(scores)
+        if not len(given.value):
+            raise DataError(f"{reading.path}: no item has a score.")
+        self.has_ids = bool(scores.index.name) or "id" in getattr(pairs, "columns", ())
+        names = item_names(scores, pairs).reset_index(drop=True)
+        comments = reading.comments.set_index("item")
+        self.comments = names.join(comments, how="inner").rename_axis(None)
+        names.insert(0, "line", reading.data.lines)
+        scores = scores.reset_index(drop=True).iloc[:, pd.unique(given.person)]
+        if not given.n.all():
+            names, scores = names[given.n > 0], scores[given.n > 0]
+        new_names = {name: f"{name} (annotator)" for name in _NO_NAMES_FOR_PEOPLE}
+        self.items, self.scores = names, scores.rename(columns=new_names)
+        low, high = reading.scale or (given.value.min(), given.value.max())
+        self.scale = Scale(low, high, reading.labels, nominal)
 
     @cached_property
     def scores_of(self) -> dict[int, dict[str, float]]:
         """For each item, who gave which score."""
+        given = ScoreList.of(self.scores)
+        items, people = self.scores.index[given.item], self.scores.columns[given.person]
         found: dict[int, dict[str, float]] = defaultdict(dict)
-        for item, annotator, score in self.long[["item", "annotator", "score"]].to_numpy():
+        for item, annotator, score in zip(items, people, given.value, strict=True):
             found[item][annotator] = score
         return found
 
@@ -87,9 +101,8 @@ class Campaign:
             if row[name] and name in self.items:
                 then, now = _as_typed(row[name]), _as_typed(self.items.at[item, name])
                 if then != now:
-                    is_alike = SequenceMatcher(None, then, now, False).ratio() >= _LEAST_LIKENESS
-                    is_corrected = self.has_ids and is_alike and not self._items_by_cell[name, then]
-                    count += 1 if is_corrected else 2
+                    is_its_own = self.has_ids and not self._items_by_cell[name, then]
+                    count += 1 if is_its_own and is_corrected(then, now) else 2
         return count
 
 

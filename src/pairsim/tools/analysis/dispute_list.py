@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pairsim.similarity.gold import DROP, NEW_SCORE
+from pairsim.similarity.gold import DROP
 from pairsim.tools.analysis.export import DECIMALS, Entry, csv_bytes, xlsx_bytes
 from pairsim.tools.reading.values import number, value
 
-REASON, COMMENTS = "reason", "comments"
+NEW_SCORE, REASON, COMMENTS = "new score", "reason", "comments"
 DISSENT = "dissent"  # ranks categories, as `sd` does scores: the share of answers against the vote
 UNDO = "undo"  # withdraws a decision; an emptied cell could be a slip
 _IN_VIEW = ("id", "text_a", "text_b", NEW_SCORE, REASON)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from pairsim.errors import RunError
 from pairsim.files import replacing
-from pairsim.similarity.gold import NEW_SCORE
-from pairsim.tools.analysis.dispute_list import REASON, UNDO
+from pairsim.tools.analysis.dispute_list import NEW_SCORE, REASON, UNDO
 from pairsim.tools.analysis.filled_list import read_lists
 from pairsim.tools.analysis.study import Study
 from pairsim.tools.folders import SharedFolder

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pairsim.errors import DataError
-from pairsim.similarity.gold import NEW_SCORE
-from pairsim.tools.analysis.dispute_list import OUR_COLUMNS, Scale, Verdict
+from pairsim.tools.analysis.dispute_list import NEW_SCORE, OUR_COLUMNS, Scale, Verdict
 from pairsim.tools.reading.cells import Table, table_of
 from pairsim.tools.reading.formats import read_grids
 from pairsim.tools.reading.names import key_of
@@ -45,6 +44,8 @@ def read_lists(path: Path, encoding: str | None = None) -> dict[str, list[Row]]:
     """The rows of each tab, by its name for messages. A tab that takes no decisions has none."""
     lists: dict[str, list[Row]] = {}
     for grid in read_grids(path, Options(encoding=encoding)):
+        if grid.aside:
+            continue
         lists[grid.place] = []
         for line, cells in grid.rows[:_MOST_TITLE_ROWS]:
             keys = set(map(key_of, cells))

@@ -1,9 +1,11 @@
 """The tables and sentences with which a report judges models and agreement."""
 
+from functools import cache, partial
+
 import pandas as pd
 
 from pairsim.errors import DataError
-from pairsim.evaluation import bootstrap_interval, compare, spearman
+from pairsim.evaluation import compare
 from pairsim.reporting import as_text, p_text, with_interval
 from pairsim.similarity.agreement import against_the_rest, alpha
 from pairsim.tools.analysis.trial import Trial
@@ -17,12 +19,9 @@ _LARGE_PULL = 0.25  # of one annotator on alpha
 
 def correlations(truth: pd.Series, predicted: pd.DataFrame) -> pd.DataFrame:
     """Each model's Pearson and Spearman correlations with their intervals, and its mean error."""
-    table = compare(truth, predicted, graded=True)
-    table.columns = ["pearson", "pearson_low", "pearson_high"]
-    for name, answers in predicted.items():
-        low, high = bootstrap_interval(spearman, truth, answers)
-        table.loc[name, "spearman"] = spearman(truth, answers)
-        table.loc[name, ["spearman_low", "spearman_high"]] = low, high
+    table = pd.DataFrame()
+    for name in ("pearson", "spearman"):
+        table[[name, f"{name}_low", f"{name}_high"]] = compare(truth, predicted, scoring=name)
     table["mean_error"] = predicted.sub(truth, axis=0).abs().mean()
     return table.rename_axis("model")
 
@@ -32,20 +31,13 @@ def comparisons(
 ) -> pd.DataFrame:
     """Paired tests: the best model against Lex, each of the user's systems against Lex and the
     best of ours, then the `wanted` pairs of a model and its rival."""
-    graded = trial.target == "score"
-    tables = {LEX: compare(trial.truth, predicted, LEX, graded=graded)}
-    ranked = tables[LEX]["score"].sort_values(ascending=False, kind="stable").index
-    n_ours = predicted.shape[1] - trial.systems.shape[1]
-    users_systems = predicted.columns[n_ours:]
-    best_of_ours = ranked.drop(users_systems)[0]
+    against = cache(partial(compare, trial.truth, predicted, graded=trial.target == "score"))
+    ranked = against(LEX)["score"].sort_values(ascending=False, kind="stable").index
+    users_systems = predicted.columns[predicted.shape[1] - trial.systems.shape[1] :]
     pairs = [(ranked.drop(LEX)[0], LEX)]
     for name in users_systems:
-        pairs += [(name, LEX), (name, best_of_ours)]
-    rows = {}
-    for name, rival in pairs + wanted:
-        if rival not in tables:
-            tables[rival] = compare(trial.truth, predicted, rival, graded=graded)
-        rows[name, rival] = tables[rival].loc[name, "gain":]
+        pairs += [(name, LEX), (name, ranked.drop(users_systems)[0])]
+    rows = {(name, rival): against(rival).loc[name, "gain":] for name, rival in pairs + wanted}
     return pd.DataFrame(rows).T.rename_axis(["model", "against"])
 
 

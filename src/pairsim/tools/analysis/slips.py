@@ -5,9 +5,8 @@ from math import factorial, prod
 from statistics import fmean
 
 from pairsim.errors import DataError
-from pairsim.similarity.gold import NEW_SCORE
 from pairsim.tools.analysis.campaign import SHOWN_ROUNDED, Campaign
-from pairsim.tools.analysis.dispute_list import COMMENTS, DISSENT, REASON
+from pairsim.tools.analysis.dispute_list import COMMENTS, DISSENT, NEW_SCORE, REASON
 from pairsim.tools.analysis.filled_list import Row
 from pairsim.tools.reading.values import number
 
@@ -33,7 +32,7 @@ def check_open_row(row: Row, item: int, campaign: Campaign) -> None:
     """Refuse a row without a decision if one seems to be typed elsewhere in it."""
     scores, mean = campaign.scores_in(row), number(row["mean"])
     notes = [row[REASON], *(cell for name, cell in row.others.items() if name not in scores)]
-    if item not in campaign.commented:
+    if item not in campaign.comments.index:
         notes.append(row[COMMENTS])
     is_misplaced = any(campaign.scale.verdict(note) is not None for note in notes)
     if mean is not None:

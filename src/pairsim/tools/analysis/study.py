@@ -16,14 +16,13 @@ from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
 from pairsim.files import output_folder
+from pairsim.pairs import check_seed
 from pairsim.similarity.agreement import agrees_with_nobody
-from pairsim.similarity.gold import DROP, NEW_SCORE, adjudicate, disputes, gold_table, item_names
 from pairsim.similarity.score_list import ScoreList
 from pairsim.text import language_code
-from pairsim.tools.analysis import categories
+from pairsim.tools.analysis import pooling
 from pairsim.tools.analysis.adjudication import Adjudication
 from pairsim.tools.analysis.campaign import Campaign
-from pairsim.tools.analysis.dispute_list import COMMENTS, OUR_COLUMNS, REASON, Scale
 from pairsim.tools.analysis.trial import Trial, by_cross_validation, on_test_pairs
 from pairsim.tools.folders import SharedFolder
 from pairsim.tools.reading.cells import listed
@@ -39,7 +38,6 @@ _OUTPUTS = {
 }
 _ALWAYS = "report.html report.ipynb provenance.json models.csv models.tex comparisons.csv"
 _NO_LAYOUT: dict[str, Any] = dict.fromkeys([*FLAGGED_ROLES, "annotators", "header"])
-_NO_NAMES_FOR_PEOPLE = {"Avg", "Vote", *OUR_COLUMNS} - {"scores"}  # our tables have such columns
 _PREDICT = "If the file's answers are hidden or missing, give it to --predict, not to --test."
 
 
@@ -47,8 +45,8 @@ class Study:
     """`kind` is "labels", "scores" or "ratings"; None lets the file decide.
 
     `trial` says how models are scored; it is None if ratings allow no model, and `no_models` then
-    says why. Ratings have their scored `items` and their `scores`. `adjudicated` is one filled-in
-    list of disputes, or several; their `decisions` are new scores, or "drop", by item.
+    says why. Ratings make a `campaign`. `adjudicated` is one filled-in list of disputes, or
+    several; their `decisions` are new scores, or "drop", by item.
     """
 
     def __init__(
@@ -69,6 +67,7 @@ class Study:
             adjudicated = [adjudicated]
         self.adjudicated_files = _existing_files(adjudicated or [])
         further_files = _existing_files([test, predict, vectors])
+        check_seed(seed)
         self.vectors, self.encoder, self.seed = vectors, encoder, seed
         self.options = Options(**(options or {}))
         if test and self.options.split:
@@ -76,23 +75,22 @@ class Study:
 
         self.first = first = read(file, self.options, kind)
         self.kind, self.data, self.readings = first.kind, first.data, {"file": first}
-        self._never_replaced = [*first.paths, *further_files]
+        sheets = dict.fromkeys(sheet.path for sheet in first.sheets.values())
+        self._never_replaced = [*(sheets or [first.path]), *further_files]
         self.inputs = [*self._never_replaced, *self.adjudicated_files]
-        self.language = language_code(language or ("fr" if first.is_deft else "en"))
+        self.language = language_code(language or ("fr" if first.table.format == "DEFT" else "en"))
         if self.kind != "ratings" and (self.adjudicated_files or not models):
             raise DataError(f"{file}: --adjudicated and --no-models are for annotators' scores.")
         if test:
-            self.readings["test"] = self._read_test(test)
+            test_kind = None if self.kind == "ratings" else self.kind
+            self.readings["test"] = self._read_second(test, test_kind, _PREDICT)
 
         self.campaign: Campaign | None = None
         self.adjudication: Adjudication | None = None
         if self.kind == "ratings":
-            self.items, self.scores = scored_items(first)
-            self.campaign = self._campaign()
-            if self.adjudicated_files:
-                self.adjudication = Adjudication(self.campaign)
-                for path in self.adjudicated_files:
-                    self.adjudication.add_file(path, self.options.encoding)
+            self.campaign = Campaign(first, self.options.nominal)
+            if paths := self.adjudicated_files:
+                self.adjudication = Adjudication(self.campaign, paths, self.options.encoding)
         self.decisions = self.adjudication.decisions if self.adjudication else None
 
         self.no_models = ""
@@ -107,7 +105,9 @@ class Study:
             self.unlabelled = self.readings["predict"].data
             self.outputs.append("predictions.csv")
 
-    def _read_second(self, path: str, kind: Kind | None, **changes: Any) -> Reading:
+    def _read_second(
+        self, path: str, kind: Kind | None, advice: str = "", **changes: Any
+    ) -> Reading:
         """Read a further file with the first one's options or, failing that, by its own headers."""
         options = replace(self.options, split=None, group=None, **changes)
         errors = []
@@ -116,72 +116,14 @@ class Study:
                 return read(path, chosen, kind, strict=False)
             except DataError as error:
                 errors.append(error)
-        raise errors[0]
-
-    def _read_test(self, path: str) -> Reading:
-        try:
-            return self._read_second(path, None if self.kind == "ratings" else self.kind)
-        except DataError as error:
-            raise DataError(f"{error} {_PREDICT}") from error
-
-    def _campaign(self) -> Campaign:
-        given, ratings = ScoreList.of(self.scores), self.first.data
-        long = pd.DataFrame(
-            {
-                "item": self.scores.index[given.item],
-                "annotator": self.scores.columns[given.person],
-                "score": given.value,
-            }
-        )
-        low, high = self.first.scale or (long["score"].min(), long["score"].max())
-        has_ids = bool(ratings.scores.index.name) or "id" in getattr(ratings.pairs, "columns", ())
-        scale = Scale(low, high, self.first.labels, self.options.nominal)
-        return Campaign(self.items, long, scale, has_ids, set(self.comments.index))
+        raise DataError(errors[0], advice=advice)
 
     @cached_property
     def at_odds(self) -> pd.Series:
         """The annotators who agree with nobody, each with their r against the rest."""
-        if self.kind != "ratings" or self.first.unnamed or self.options.nominal:
+        if self.campaign is None or self.first.unnamed or self.options.nominal:
             return pd.Series(dtype=float)
-        return agrees_with_nobody(self.scores)
-
-    @cached_property
-    def comments(self) -> pd.DataFrame:
-        """What annotators wrote beside their scores, under each item's row number."""
-        names = item_names(self.data.scores, self.data.pairs).reset_index(drop=True)
-        written = self.first.comments.sort_values("item", kind="stable").set_index("item")
-        return names.join(written[["annotator", "comment"]], how="inner").rename_axis(None)
-
-    def gold(self) -> pd.DataFrame:
-        """The gold file: with the decisions applied, and so without the pairs that were dropped."""
-        if self.campaign and self.options.nominal:
-            return categories.gold(self.campaign, self.decisions)
-        gold = gold_table(self.scores, self.items)
-        if self.decisions is None:
-            return gold
-        by_row_number = gold.assign(id=gold.index)  # the file's own ids may repeat
-        adjudicated = adjudicate(by_row_number, self.decisions)
-        return adjudicated.assign(id=gold["id"][adjudicated.index])
-
-    def disputes(self) -> pd.DataFrame:
-        """The list for an adjudicator, with every decision so far: an `undo` is one too."""
-        assert self.campaign is not None
-        so_far = self.adjudication or Adjudication(self.campaign)
-        decided = [*so_far.verdicts, *so_far.reasons]
-        if self.options.nominal:
-            table = categories.disputes(self.campaign, decided)
-        else:
-            table = disputes(self.scores, self.items, decided).drop(columns=NEW_SCORE)
-        table.insert(0, "line", self.items["line"])
-        if len(self.comments):
-            who = self.comments["annotator"].map(lambda name: f"{name}: " if name else "")
-            signed = who + self.comments["comment"]
-            by_item = signed.groupby(level=0).agg(" | ".join)
-            table[COMMENTS] = by_item.reindex(table.index)
-        table[REASON] = [so_far.reasons.get(item, "") for item in table.index]
-        verdicts = [so_far.verdicts.get(item, "") for item in table.index]
-        table[NEW_SCORE] = list(map(self.campaign.scale.spelling, verdicts))
-        return table
+        return agrees_with_nobody(self.campaign.scores)
 
     def _trial(self, models: bool, needed: bool) -> Trial | None:
         if not models or self.options.nominal:
@@ -193,10 +135,13 @@ class Study:
         first = self.first
         target = "label" if self.kind == "labels" else "score"
         try:
-            pairs = self._with_decisions(self._pairs(first))
+            pairs = _scored_pairs(first, target)
+            if self.campaign and self.adjudication:  # models learn and are scored on the gold file
+                gold = pooling.gold(self.campaign, self.decisions)["gold"]
+                pairs = pairs.loc[gold.index].assign(score=gold)
             if "test" in self.readings:
                 path = self.readings["test"].path
-                test = self._pairs(self.readings["test"])
+                test = _scored_pairs(self.readings["test"], target)
             elif self.options.split:
                 path = first.path
                 is_train, is_test = train_and_test(path, pairs)
@@ -213,30 +158,6 @@ class Study:
                 f"{path}: every test pair has the score {test['score'].iloc[0]:g}. {_PREDICT}"
             )
         return self._with_systems(on_test_pairs(first.path, pairs, test, target))
-
-    def _pairs(self, reading: Reading) -> pd.DataFrame:
-        """The pairs that have a label or a score, which for ratings is the mean."""
-        if self.kind != "ratings":
-            return reading.data
-        ratings = _as_ratings(reading)
-        if ratings.pairs is None:
-            raise DataError(
-                f"{reading.path}: the models need its sentences. Name them with --text-a and "
-                "--text-b."
-            )
-        pairs = ratings.pairs.assign(score=ScoreList.of(ratings.scores).mean, line=ratings.lines)
-        if pairs["score"].isna().all():
-            raise DataError(f"{reading.path}: no pair has a score. {_PREDICT}")
-        return pairs.dropna(subset="score")
-
-    def _with_decisions(self, pairs: pd.DataFrame) -> pd.DataFrame:
-        """Models learn and are scored on the gold file: its scores, and its pairs alone."""
-        if self.decisions is None:
-            return pairs
-        is_drop = self.decisions.isin([DROP])
-        kept = pairs.drop(index=self.decisions.index[is_drop])
-        new_scores = self.decisions[~is_drop].astype(float).reindex(kept.index)
-        return kept.assign(score=new_scores.fillna(kept["score"]))
 
     def _with_systems(self, trial: Trial) -> Trial:
         """Add the user's own answers for the scored pairs."""
@@ -279,8 +200,9 @@ class Study:
                 for text in reading.warnings
             ]
         if len(self.at_odds):
-            sheets = [self.first.sources.get(name, name) for name in self.at_odds.index]
-            found.append(f"Agrees with nobody, though the others agree: {listed(sheets)}.")
+            sheets = self.first.sheets
+            names = [sheets[name].title if name in sheets else name for name in self.at_odds.index]
+            found.append(f"Agrees with nobody, though the others agree: {listed(names)}.")
         return found
 
     def left_out_of_gold(self) -> str:
@@ -319,29 +241,18 @@ def _existing_files(names: Sequence[str | Path | None]) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
-def scored_items(reading: Reading) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The items that have a score (line, id and sentences), and their scores, under row numbers."""
-    ratings = _as_ratings(reading)
-    given = ScoreList.of(ratings.scores)
-    if not len(given.value):
-        raise DataError(f"{reading.path}: no item has a score.")
-    items = item_names(ratings.scores, ratings.pairs).reset_index(drop=True)
-    items.insert(0, "line", ratings.lines)
-    who_scored = pd.unique(given.person)
-    scores = ratings.scores.reset_index(drop=True).iloc[:, who_scored]
-    if not given.n.all():
-        items, scores = items[given.n > 0], scores[given.n > 0]
-    new_names = {name: f"{name} (annotator)" for name in _NO_NAMES_FOR_PEOPLE}
-    return items, scores.rename(columns=new_names)
+def _scored_pairs(reading: Reading, target: str) -> pd.DataFrame:
+    """The pairs that have a label or a score, which for ratings is the mean.
 
-
-def dense(scores: pd.DataFrame) -> pd.DataFrame:
-    """The same table with ordinary columns, where a crowd's are sparse."""
-    return pd.DataFrame(scores.to_numpy(float), scores.index, scores.columns)
-
-
-def _as_ratings(reading: Reading) -> Ratings:
-    """A test file may give one score a pair, where the first file has several."""
-    if isinstance(pairs := reading.data, Ratings):
-        return pairs
-    return Ratings(pairs.filter(["label", "score"]).astype(float), pairs, tuple(pairs["line"]))
+    A test file may give one label or score a pair, where the first file has several.
+    """
+    if not isinstance(ratings := reading.data, Ratings):
+        return reading.data.rename(columns={"label": target})
+    if ratings.pairs is None:
+        raise DataError(
+            f"{reading.path}: the models need its sentences. Name them with --text-a and --text-b."
+        )
+    pairs = ratings.pairs.assign(score=ScoreList.of(ratings.scores).mean, line=ratings.lines)
+    if pairs["score"].isna().all():
+        raise DataError(f"{reading.path}: no pair has a score. {_PREDICT}")
+    return pairs.dropna(subset="score")

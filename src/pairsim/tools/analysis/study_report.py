@@ -11,13 +11,13 @@ import pandas as pd
 import pooch
 from matplotlib.figure import Figure
 
-from pairsim.embeddings import VectorSource, load_vectors, vector_table
+from pairsim.embeddings import VectorSource, coverage, load_vectors
 from pairsim.errors import DataError
 from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
 from pairsim.reporting import as_text, say, show, use_style
 from pairsim.reporting.plots import show_figure
-from pairsim.text import Tokens, can_stem
+from pairsim.text import can_stem
 from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.earlier_decisions import ARCHIVE, EarlierDecisions
 from pairsim.tools.analysis.export import csv_bytes
@@ -106,16 +106,11 @@ class StudyReport:
         if self.study.vectors is None or self.study.trial is None:
             return None
         vectors = load_vectors(self.study.vectors, self.study.language)
-        sentences = Tokens.of(sentences_of(self.study.trial.train), self.study.language)
-        words = sentences.preprocessed(lowercase=True)
-        has_vector = np.any(vector_table(vectors, words.vocabulary), axis=1)
-        known = has_vector[words.ids]
-        if not known.any():
+        share = coverage(vectors, sentences_of(self.study.trial.train), self.study.language)
+        if not share > 0:
             raise DataError(f"{self.study.vectors} gives no vector for any word of the sentences.")
-        coverage = f"Your word vectors cover {known.mean():.0%} of the words in the sentences."
-        if known.mean() < 0.5:
-            coverage = f"> **Warning.** {coverage} Are they for this language?"
-        say(coverage)
+        text = f"Your word vectors cover {share:.0%} of the words in the sentences."
+        say(f"> **Warning.** {text} Are they for this language?" if share < 0.5 else text)
         warnings.filterwarnings("ignore", "The word vectors cover only")  # as was just said
         return vectors
 
@@ -142,14 +137,13 @@ class StudyReport:
 
     def remarks(self) -> None:
         """Show what annotators say their scores stand for, and save that and their comments."""
-        criteria = self.study.first.criteria
-        if criteria:
-            rows = [(name, line) for name, lines in criteria.items() for line in lines]
+        sheets = self.study.first.sheets
+        if rows := [(name, line) for name in sheets for line in sheets[name].criteria]:
             table = pd.DataFrame(rows, columns=["annotator", "criterion"])
             self.save(table, "criteria")
             show(table, index=False, caption="What each annotator's scores stand for, as they say")
-        if len(self.study.comments):
-            self.save(self.study.comments, "comments")
+        if self.study.campaign and len(comments := self.study.campaign.comments):
+            self.save(comments, "comments")
             say("""The annotators' comments stand beside their items in the lists of disputes.
                 `comments.csv` has them all, also those on items that nobody disputes.""")
 

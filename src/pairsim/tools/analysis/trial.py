@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from pairsim.combined.models import CombinedRegressor
 from pairsim.embeddings import VectorSource
 from pairsim.errors import DataError
-from pairsim.evaluation.protocols import Split, protocol_splits
+from pairsim.evaluation.protocols import Split, check_longest_chain, protocol_splits
 from pairsim.pairs import pair_numbers, sentence_groups, sentence_key, sentences_of
 from pairsim.paraphrase.vectors import LexicalOverlap
 from pairsim.similarity.regression import SimilarityForest
@@ -113,13 +112,8 @@ def by_cross_validation(path: Path, pairs: pd.DataFrame, target: str, seed: int)
         kept, groups = "the pairs of a group", sentence_groups(list(links))
     else:
         kept, groups = "pairs that share a sentence", sentence_groups(pairs)
-        linked = pairs[groups == np.bincount(groups).argmax()]
-        if len(linked) > _LARGEST_GROUP * len(pairs):
-            raise DataError(
-                f"{path}: shared sentences, above all {mode(sentences_of(linked))!r:.80}, link "
-                f"{len(linked):,} of the {len(pairs):,} pairs, too many for one fold. Name the "
-                "groups to keep together with --group COLUMN, or test pairs with --split or --test."
-            )
+        advice = "Name the groups with --group COLUMN, or test pairs with --split or --test."
+        check_longest_chain(path, pairs, groups, _LARGEST_GROUP, advice)
     count = min(FOLDS, len(set(groups)))
     folds = []
     if count > 1:

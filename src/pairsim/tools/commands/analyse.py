@@ -34,14 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="apply a filled-in disputes.xlsx or disputes.csv to gold.csv; may be repeated",
     )
     add("--no-models", action="store_true", help="for annotators' scores: the agreement alone")
-    add("--seed", metavar="N", type=_seed, help="of the folds and the models (default: 0)")
+    add("--seed", metavar="N", type=int, default=0, help="of the folds and the models (default: 0)")
     add_reading_arguments(parser)
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**31:
-        raise argparse.ArgumentTypeError(f"give a whole number from 0 to 2147483647, not {text!r}")
-    return int(text)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -50,14 +44,15 @@ def main(args: argparse.Namespace) -> int:
     from pairsim.tools.analysis.study import Study
 
     settings = {name: getattr(args, name) for name in (*_FILES, "adjudicated", "encoder")}
-    settings |= {"options": options_of(args), "models": not args.no_models, "seed": args.seed or 0}
+    settings |= {"options": options_of(args), "models": not args.no_models, "seed": args.seed}
     study = Study(None, language=args.language, **settings)
     folder = study.folder(args.out)
     try:
         earlier = EarlierDecisions(folder, study)
     except DecisionsLeftOutError as error:
-        args.adjudicated = [*(args.adjudicated or []), *error.files]
-        raise RunError(f"{error} To keep them, run:\n{_command(args)}") from error
+        more = [word for path in error.files for word in ("--adjudicated", str(path))]
+        command = ["pairsim", *args.words, *more]
+        raise RunError(f"{error} To keep them, run:\n{shlex.join(command)}") from error
     earlier.folder.check_free(study.outputs)
     print(*study.summary(), sep="\n")
     for change in earlier.changes:
@@ -71,24 +66,6 @@ def main(args: argparse.Namespace) -> int:
         print(f"The file that this run replaces is kept as {kept}")
     print(f"Wrote {', '.join(contents)}.\nOpen {folder.path / 'report.html'}")
     return 0
-
-
-def _command(args: argparse.Namespace) -> str:
-    """The command line that gives these arguments."""
-    words = ["pairsim", "analyse", args.file]
-    for name, value in vars(args).items():
-        flag = f"--{name.replace('_', '-')}"
-        if name == "where":
-            value = ["=".join(condition) for condition in value or []]
-        if name in ("file", "command_main") or value is None or value is False:
-            continue
-        if name in ("adjudicated", "where"):  # these flags are repeated
-            words += [word for each in value for word in (flag, each)]
-        elif value is True:
-            words.append(flag)
-        else:
-            words += [flag, *value] if isinstance(value, list) else [flag, value]
-    return shlex.join(map(str, words))
 
 
 def _with_full_paths(settings: dict[str, Any]) -> dict[str, Any]:

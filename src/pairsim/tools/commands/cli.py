@@ -37,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", line_buffering=True)  # for Windows and CI logs
     args = _parser().parse_args(arguments)
+    args.words = arguments or sys.argv[1:]  # for a message that gives the command to run instead
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files get removed
     try:
         return int(args.command_main(args))

@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 from pairsim.errors import DataError
 from pairsim.tools.reading import own_files
-from pairsim.tools.reading.formats import Grid, Rows
+from pairsim.tools.reading.formats import Grid, Rows, n_filled
 from pairsim.tools.reading.names import KNOWN, LEFT_BLANK, SHEET_COLUMNS, SUMMARY, is_named, key_of
-from pairsim.tools.reading.options import FLAGGED_ROLES, Options, check_limit
+from pairsim.tools.reading.options import FLAGGED_ROLES, LIMITS, Options, check_limit
 from pairsim.tools.reading.values import holds_sentences, holds_values, number, value
 
 _MOST_TITLE_ROWS = 30
@@ -29,13 +29,13 @@ def in_words(noun: str, things: Sequence[object], most: int = 8) -> str:
     return f"{noun}{'s' if len(things) > 1 else ''} {listed(things, most)}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     """Columns of text. A row is known by its position; its line is only for messages.
 
     `notes` say what was passed over, and why. Unless `strict`, a flag that names a column which
-    the table lacks is passed over too. Where lines do not tell the rows apart, messages use
-    `row_noun` and `row_names`, as in "record 3".
+    the table lacks is passed over too. Messages call a row by `row_noun`, with its line or else
+    its entry in `row_names`, as in "id p3".
     """
 
     place: str
@@ -44,7 +44,7 @@ class Table:
     header: list[str]  # a name a column, empty where it has none
     columns: list[list[str]]
     lines: list[int]
-    notes: tuple[str, ...] = ()
+    notes: list[str]
     strict: bool = True
     row_noun: str = "line"
     row_names: Sequence[object] = ()
@@ -105,8 +105,7 @@ class Table:
             self,
             columns=[[cells[row] for row in rows] for cells in self.columns],
             lines=[self.lines[row] for row in rows],
-            row_names=[self.row_names[row] for row in rows] if self.row_names else (),
-            notes=(*self.notes, *notes),
+            notes=[*self.notes, *notes],
         )
 
     def without(self, rows: Sequence[int], why: str) -> "Table":
@@ -119,22 +118,17 @@ class Table:
 def table_of(grid: Grid, options: Options, strict: bool = True, ragged: bool = False) -> Table:
     """If `ragged`, any row fits, as on a sheet with a note under it or a remark beside it."""
     rows = _tidy(grid)
-    filled = [row for row, (_, cells) in enumerate(rows) if any(cells)]
-    rows = [rows[row] for row in filled]
-    table = Table(grid.place, grid.format, grid.description, [], [], [], (*grid.notes,), strict)
+    header = [normalize("NFC", name.strip()) for name in grid.header or ()]
+    about = grid.place, grid.format, grid.description
+    table = Table(*about, header, [], [], list(grid.notes), strict, grid.row_noun)
     if grid.header is None and rows:
-        table, rows = _under_the_header(table, rows, options)
-    elif grid.header:
-        table = replace(table, header=[normalize("NFC", name.strip()) for name in grid.header])
-    if grid.row_names:
-        noun = "row" if grid.format == "DataFrame" else "record"
-        names = [grid.row_names[row] for row in filled[len(filled) - len(rows) :]]
-        table = replace(table, row_noun=noun, row_names=names)
+        rows = _under_the_header(table, rows, options)
     while rows and _is_a_total(rows[-1][1]):
-        table = replace(table, notes=(*table.notes, f"line {rows.pop()[0]} (a summary)"))
+        table.notes.append(f"line {rows.pop()[0]} (a summary)")
     if not rows:
         raise DataError(f"{grid.place}: the file has no rows of data.")
-    table = _as_written(_with_columns(table, rows, options, ragged))
+    _fill_columns(table, rows, options, ragged)
+    _take_off_guards(table)
     for name, wanted in (options.where or {}).items():
         column = table.find(name, "--where")
         if column is not None:
@@ -143,17 +137,21 @@ def table_of(grid: Grid, options: Options, strict: bool = True, ragged: bool = F
 
 
 def _tidy(grid: Grid) -> Rows:
-    """Without outer spaces, and with one spelling for accents."""
+    """The filled rows, without outer spaces, and with one spelling for accents."""
     check_limit(grid.place, len(grid.rows), "rows")
-    check_limit(grid.place, max((len(cells) for _, cells in grid.rows), default=0), "columns")
-    longest, line = max(
-        ((max(map(len, cells)), line) for line, cells in grid.rows if cells), default=(0, 0)
-    )
-    check_limit(f"{grid.place}, line {line}", longest, "characters in a cell")
-    return [(line, [normalize("NFC", cell.strip()) for cell in cells]) for line, cells in grid.rows]
+    rows = []
+    for line, cells in grid.rows:
+        text = "".join(cells)
+        if len(text) + len(cells) > min(LIMITS.values()):  # a short row is within all the limits
+            check_limit(grid.place, len(cells), "columns")
+            check_limit(f"{grid.place}, line {line}", max(map(len, cells)), "characters in a cell")
+        if text.strip():
+            rows.append((line, [normalize("NFC", cell.strip()) for cell in cells]))
+    return rows
 
 
-def _under_the_header(table: Table, rows: Rows, options: Options) -> tuple[Table, Rows]:
+def _under_the_header(table: Table, rows: Rows, options: Options) -> Rows:
+    """Give the table its header, and return the rows of data."""
     lines = [line for line, _ in rows]
     if options.header and options.header not in lines:
         raise DataError(f"{table.place}, line {options.header}: --header names an empty line.")
@@ -163,18 +161,18 @@ def _under_the_header(table: Table, rows: Rows, options: Options) -> tuple[Table
         top = lines.index(options.header) if options.header else None
 
     start = _first_after_titles(rows) if top is None else top
-    notes = [f"{in_words('line', lines[:start])} (text above the table)"] if start else []
-    header, found, rows = [], "no header", rows[start:]
-    if top is not None:
-        header, found, rows = rows[0][1], f"header on line {lines[top]}", rows[1:]
-    again = [line for line, cells in rows if cells == header]
-    if again and not "".join(header).isdecimal():  # as joined files have
-        notes.append(f"{in_words('line', again)} (the header again)")
-        rows = [(line, cells) for line, cells in rows if cells != header]
-    description = f"{table.description}, {found}"
-    return replace(
-        table, header=header, description=description, notes=(*table.notes, *notes)
-    ), rows
+    if start:
+        table.notes.append(f"{in_words('line', lines[:start])} (text above the table)")
+    if top is None:
+        table.description += ", no header"
+        return rows[start:]
+    table.description += f", header on line {lines[top]}"
+    (_, table.header), *rows = rows[top:]
+    again = [line for line, cells in rows if cells == table.header]
+    if not again or "".join(table.header).isdecimal():
+        return rows
+    table.notes.append(f"{in_words('line', again)} (the header again)")  # as joined files have
+    return [(line, cells) for line, cells in rows if cells != table.header]
 
 
 def _find_header(place: str, rows: Rows, options: Options) -> int | None:
@@ -185,7 +183,7 @@ def _find_header(place: str, rows: Rows, options: Options) -> int | None:
     usual = "|".join([KNOWN, *(key_of(name) for name in flagged if not name.isdecimal())])
     head = [cells for _, cells in rows[:_MOST_TITLE_ROWS]]
     known = [sum(is_named(cell, usual) for cell in cells if cell) for cells in head]
-    filled = [len(cells) - cells.count("") for cells in head]
+    filled = list(map(n_filled, head))
     full = min(3, max(filled))
     data = [row for row, cells in enumerate(head) if filled[row] >= full and _values_in(cells)]
 
@@ -262,7 +260,7 @@ def _values_in(cells: list[str]) -> list[str]:
 
 def _first_after_titles(rows: Rows) -> int:
     for row, (_, cells) in enumerate(rows):
-        if len(cells) - cells.count("") > 1 or _values_in(cells):
+        if n_filled(cells) > 1 or _values_in(cells):
             return row
     return 0
 
@@ -273,9 +271,9 @@ def _is_a_total(cells: list[str]) -> bool:
     return is_named(first, SUMMARY) and _values_in(rest) == rest
 
 
-def _with_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> Table:
+def _fill_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> None:
     """Only the cells at the end of a row may be absent or spare, and only if nothing is lost."""
-    table = replace(table, lines=[line for line, _ in rows], row_names=table.row_names[: len(rows)])
+    table.lines = [line for line, _ in rows]
     lengths = Counter(len(cells) for _, cells in rows)
     usual = lengths.most_common(1)[0][0]
     # With the sentences' columns named, spare cells are no sign of a sentence cut at a comma.
@@ -285,10 +283,10 @@ def _with_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> T
         needed -= 1
     if 1 < max(lengths) < needed:  # no row reaches the last names
         needed = max(lengths)
-    if not table.header and not any(cells[needed - 1 :] != [""] for _, cells in rows[:1]):
+    if not table.header and rows[0][1][needed - 1 :] == [""]:
         needed -= 1  # each line ends in a separator
 
-    spare = []
+    has_spare = False
     for row, (_, cells) in enumerate(rows):
         if needed <= len(cells) <= width:
             continue
@@ -297,7 +295,7 @@ def _with_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> T
             cause = f"a comma too many. Write 2.5 for 2,5, and quote text with commas: {cut[0]}"
             raise table.error(row, cause + ".")
         if any(cells[width:]) and (ragged or allows_spare):
-            spare.append(row)
+            has_spare = True
         elif any(cells[width:]) or (len(cells) < needed and not ragged):
             raise table.error(
                 row,
@@ -306,24 +304,25 @@ def _with_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> T
                 "Or give the line of the column names with --header (0 for none), and the columns "
                 "with --text-a, --text-b and --label or --score.",
             )
-    if spare:
+    if has_spare:
         width = max(lengths)
     check_limit(table.place, width * len(rows), "cells")
-    header = table.header + [""] * (width - len(table.header))
-    return replace(table, header=header, columns=[_column(rows, column) for column in range(width)])
+    table.header += [""] * (width - len(table.header))
+    table.columns = [_column(rows, column) for column in range(width)]
 
 
 def _column(rows: Rows, column: int) -> list[str]:
     return [cells[column] if column < len(cells) else "" for _, cells in rows]
 
 
-def _as_written(table: Table) -> Table:
+def _take_off_guards(table: Table) -> None:
     """Know our own files, and take off the apostrophes that guard them against formulas."""
-    own = own_files.kind_of(table.header, table.columns)
+    table.own = own_files.kind_of(table.header, table.columns)
     is_sheet_as_text = set(SHEET_COLUMNS) <= set(table.header) and table.format != "workbook"
-    columns = own_files.without_guards(table.header, table.columns, bool(own) or is_sheet_as_text)
-    header = list(map(own_files.unguarded, table.header)) if own else table.header
-    return replace(table, own=own, header=header, columns=columns)
+    is_guarded = bool(table.own) or is_sheet_as_text
+    table.columns = own_files.without_guards(table.header, table.columns, is_guarded)
+    if table.own:
+        table.header = list(map(own_files.unguarded, table.header))
 
 
 def _rows_where(table: Table, column: int, wanted: str) -> Table:

@@ -25,10 +25,10 @@ def long_table(layout: Layout, words: Words) -> pd.DataFrame:
     """A row for each score: its `item` and `person`, and the `part` and `row` it is on."""
     options = layout.items.options
     pieces = []
-    for number, (table, column, item, person) in enumerate(layout.parts):
+    for part, (table, column, item, person) in enumerate(layout.parts):
         score = scores_in(table, column, words, options, layout.scale)
-        piece = {"item": item, "person": person, "score": score}
-        pieces.append(pd.DataFrame(piece).assign(part=number).dropna())
+        piece = {"item": item, "person": person, "score": score, "part": part}
+        pieces.append(pd.DataFrame(piece).dropna())
     long = pd.concat(pieces).rename_axis("row").reset_index()
     if not words and not long["score"].isin([0, 1]).all():
         _check_graded(layout, long)
@@ -139,7 +139,7 @@ def check_annotators(layout: Layout, long: pd.DataFrame) -> None:
         spellings[key] = name
     item, person, score = (long[column].to_numpy() for column in ("item", "person", "score"))
     given = ScoreList(item, person, score, (len(table.lines), len(layout.people)), options.nominal)
-    if layout.sources:
+    if layout.sheets:
         _check_for_copies(layout, long)
     if not roles.annotators or table.format == "DEFT":
         return  # each score came with its annotator's name
@@ -173,7 +173,7 @@ def _check_for_copies(layout: Layout, long: pd.DataFrame) -> None:
             is_copy |= (shared >= 20) & (differing <= 0.1)
         is_copy[first] = False
         if is_copy.any():
-            one, other = (layout.sources[layout.people[n]] for n in (first, is_copy.argmax()))
+            one, other = (layout.sheets[layout.people[n]].title for n in (first, is_copy.argmax()))
             raise DataError(
                 f"{layout.items.table.place}: {one} and {other} have the same scores, or nearly. "
                 "If one is a copy, take it out.",

@@ -6,9 +6,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +30,8 @@ class Grid:
     """A text file, or one tab of a workbook. `place` and `description` are for messages.
 
     `header` has the columns' names, if the format tells them. Where lines do not tell the rows
-    apart, `row_names` do. `notes` say what was passed over. The first grid of a workbook has the
-    tabs that hold no table or are hidden, as its `other_tabs`.
+    apart, they are numbered, and `row_noun` says as what. `notes` say what was passed over, and
+    `aside` why a tab is not among the workbook's tables.
     """
 
     place: str
@@ -41,15 +39,15 @@ class Grid:
     description: str
     rows: Rows
     header: list[str] | None = None
-    row_names: Sequence[object] = ()
+    row_noun: str = "line"
     encoding: str = "UTF-8"
     sheet: str = ""
+    aside: str = ""
     notes: list[str] = field(default_factory=list)
-    other_tabs: list["Grid"] = field(default_factory=list)
 
 
 def read_grids(path: Path, options: Options, strict: bool = True) -> list[Grid]:
-    """Several only for a workbook with several tables, of which --sheet chose none."""
+    """A workbook gives one for each tab, and any other file just one."""
     content = _read_bytes(path)
     if content.startswith((_ZIP, _OLD_OFFICE)):
         return _workbook_grids(path, content, options.sheet, strict)
@@ -85,7 +83,6 @@ def encoding_warnings(used: str, given: str | None) -> list[str]:
 
 def grid_of_frame(frame: pd.DataFrame) -> Grid:
     """An index that has a name or holds text is the first column."""
-    labels = frame.index.tolist()
     header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))
     if any(frame.index.names) or frame.index.inferred_type != "integer":
         if header:
@@ -93,7 +90,7 @@ def grid_of_frame(frame: pd.DataFrame) -> Grid:
         frame = frame.reset_index(allow_duplicates=True)
     cells = frame.astype(object).where(frame.notna(), "").to_numpy()
     rows = [(line, list(map(_text, row))) for line, row in enumerate(cells, 1)]
-    return Grid("the DataFrame", "DataFrame", "a DataFrame", rows, header, labels)
+    return Grid("the DataFrame", "DataFrame", "a DataFrame", rows, header, "row number")
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -111,9 +108,10 @@ def _grid_of_records(path: Path, form: str, description: str, records: list[Reco
     keys = list(dict.fromkeys(key for _, record in records for key in record))
     check_limit(path, len(keys) * len(records), "cells")
     rows = [(line, [record.get(key, "") for key in keys]) for line, record in records]
-    share_lines = len(dict(records)) < len(records)
-    row_names = range(1, len(rows) + 1) if share_lines else ()
-    return Grid(str(path), form, description, rows, keys, row_names)
+    if len(dict(rows)) == len(rows):
+        return Grid(str(path), form, description, rows, keys)
+    numbered = [(number, cells) for number, (_, cells) in enumerate(rows, 1)]
+    return Grid(str(path), form, description, numbered, keys, "record")
 
 
 def _delimited_grid(path: Path, text: str) -> Grid:
@@ -199,7 +197,7 @@ def _odd_rows(widths: Counter[int]) -> int:
 
 def _workbook_grids(path: Path, content: bytes, wanted: str | None, strict: bool) -> list[Grid]:
     try:
-        tabs, hidden = _tabs(path, content)
+        tabs = _tabs(path, content)
     except DataError:
         raise
     except Exception as error:  # a damaged workbook raises errors of a dozen kinds
@@ -210,23 +208,17 @@ def _workbook_grids(path: Path, content: bytes, wanted: str | None, strict: bool
     if strict and wanted is not None and not named:
         names = ", ".join(repr(tab.sheet) for tab in tabs)
         raise DataError(f"{path}: there is no sheet {wanted!r}.", advice=f"Choose from {names}.")
-    tables = [tab for tab in tabs if tab.sheet not in hidden and _holds_a_table(tab)]
-    first, *others = named or tables or tabs[:1]
+    tables = named or [tab for tab in tabs if not tab.aside] or tabs[:1]
     for tab in tabs:
-        if tab is not first and tab not in others:
-            why = "hidden" if tab.sheet in hidden else "it holds no table"
-            first.notes.append(f"sheet {tab.sheet!r} ({'another was chosen' if named else why})")
-            first.other_tabs += [] if named else [tab]
-    return [first, *others]
+        if tab in tables:
+            tab.aside = ""
+        else:
+            why = "another was chosen" if named else tab.aside
+            tables[0].notes.append(f"sheet {tab.sheet!r} ({why})")
+    return named or tabs
 
 
-def _holds_a_table(tab: Grid) -> bool:
-    """A tab of instructions has no row of two cells."""
-    return any(len(cells) - cells.count("") > 1 for _, cells in tab.rows)
-
-
-def _tabs(path: Path, content: bytes) -> tuple[list[Grid], set[str]]:
-    """Every tab, and the names of the hidden ones."""
+def _tabs(path: Path, content: bytes) -> list[Grid]:
     has_formulas = False
     if content.startswith(_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(content))
@@ -234,33 +226,38 @@ def _tabs(path: Path, content: bytes) -> tuple[list[Grid], set[str]]:
         parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*xml$", name)]
         has_formulas = any(_ERROR_OR_FORMULA.search(archive.read(name)) for name in parts)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    cells = {}
-    for name in book.sheet_names:
-        tab = book.get_sheet_by_name(name)
+    tabs = {}
+    for about in book.sheets_metadata:
+        tab, place = book.get_sheet_by_name(about.name), f"sheet {about.name!r}"
         last_row, last_column = tab.end or (0, 0)
         check_limit(path, (last_row + 1) * (last_column + 1), "cells")
-        cells[name] = tab.to_python(skip_empty_area=False)
+        cells = enumerate(tab.to_python(skip_empty_area=False), 1)
+        rows = [(line, list(map(_text_in_a_workbook, row))) for line, row in cells]
+        grid = Grid(f"{path}, {place}", "workbook", f"workbook, {place}", rows, sheet=about.name)
+        if about.visible != SheetVisibleEnum.Visible:
+            grid.aside = "hidden"
+        elif all(n_filled(row) < 2 for _, row in rows):  # as on a tab of instructions
+            grid.aside = "it holds no table"
+        tabs[about.name] = grid
     if has_formulas:
-        _put_back_failures(content, cells)
-    tabs = []
-    for name, table in cells.items():
-        rows = [(line, list(map(_text_in_a_workbook, row))) for line, row in enumerate(table, 1)]
-        place = f"sheet {name!r}"
-        tabs.append(Grid(f"{path}, {place}", "workbook", f"workbook, {place}", rows, sheet=name))
-    visible = SheetVisibleEnum.Visible
-    return tabs, {tab.name for tab in book.sheets_metadata if tab.visible != visible}
+        _put_back_failures(content, tabs)
+    return list(tabs.values())
 
 
-def _put_back_failures(content: bytes, cells: dict[str, Any]) -> None:
+def n_filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _put_back_failures(content: bytes, tabs: dict[str, Grid]) -> None:
     """Calamine leaves #REF! empty, and a formula that was never worked out: as a skipped score."""
     formulas = open_xlsx(content)
     for tab in open_xlsx(content, data_only=True):
-        for row, results in zip(cells[tab.title], tab.iter_rows(), strict=False):
-            for column, result in enumerate(islice(results, len(row))):
+        for (_, row), results in zip(tabs[tab.title].rows, tab.iter_rows(), strict=False):
+            for column, result in enumerate(results[: len(row)]):
                 if result.data_type == "e":
                     row[column] = result.value
                 elif result.value is None and result.data_type == "n":
-                    row[column] = formulas[tab.title][result.coordinate].value or ""
+                    row[column] = str(formulas[tab.title][result.coordinate].value or "")
 
 
 def open_xlsx(content: bytes, data_only: bool = False) -> Any:

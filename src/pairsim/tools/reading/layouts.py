@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import combinations, zip_longest
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from pairsim.tools.reading.cells import Table, is_a_sentence
 from pairsim.tools.reading.names import ANNOTATOR, TEXTS, WHO, has_word, is_named
 from pairsim.tools.reading.options import Options, Scale, check_limit
 from pairsim.tools.reading.roles import TARGETS, Roles, columns_of_ratings, named_roles
+from pairsim.tools.reading.sheets import Sheet
 from pairsim.tools.reading.values import listed_scores, unwrapped
 
 NAME_THEM = "Name the annotators' columns with --annotators."
@@ -45,9 +45,7 @@ class Layout:
     unnamed: bool = False
     warnings: list[str] = field(default_factory=list)
     # Of a sheet for each annotator:
-    paths: tuple[Path, ...] = ()
-    sources: dict[str, str] = field(default_factory=dict)
-    criteria: dict[str, list[str]] = field(default_factory=dict)
+    sheets: dict[str, Sheet] = field(default_factory=dict)
     allowed: Scale | None = None
 
     @property
@@ -267,7 +265,7 @@ def from_rows(table: Table, options: Options) -> Layout:
         header=["the names of the columns"],
         columns=[ids],
         lines=table.lines[:1] * len(ids),
-        notes=tuple(roles.not_used()),
+        notes=roles.not_used(),
         row_noun="column",
         row_names=list(map(repr, ids)),
     )

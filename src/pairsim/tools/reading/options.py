@@ -15,7 +15,6 @@ LIMITS = {
     "columns": 16_384,
     "cells": 20_000_000,
     "characters in a cell": 32_767,  # as in Excel
-    "levels of nesting": 50,
 }
 
 

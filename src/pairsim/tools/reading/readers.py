@@ -15,6 +15,7 @@ from pairsim.similarity.table_checks import mark_as_checked
 from pairsim.tools.reading import checks, layouts, own_files, sheets
 from pairsim.tools.reading.cells import Table, listed, table_of
 from pairsim.tools.reading.formats import encoding_warnings, grid_of_frame, read_grids
+from pairsim.tools.reading.joining import from_sheets
 from pairsim.tools.reading.layouts import Layout, Part
 from pairsim.tools.reading.names import ANNOTATOR, TEXTS, is_named
 from pairsim.tools.reading.options import LIMITS, NO_OPTIONS, Options, Scale
@@ -22,7 +23,8 @@ from pairsim.tools.reading.roles import TARGETS, Roles, roles_of
 from pairsim.tools.reading.values import Words, means_no_answer, ratings_or_nan, words_of
 
 Source: TypeAlias = str | Path | pd.DataFrame
-Kind = Literal["labels", "scores", "ratings", "pairs"]  # "pairs" are sentences alone
+# "pairs" are sentences alone, and "all" are pairs with their labels, scores, both or neither.
+Kind = Literal["labels", "scores", "ratings", "pairs", "all"]
 _MOST_DENSE_FOR_A_REPORT = 1_000_000  # cells
 _MOSTLY_DISTINCT = 0.9  # with a larger share of distinct pairs, the rows are no study of agreement
 _KEPT_AS_TEXT = (*TEXTS, "id", "split", "group", "id_a", "id_b", "document")
@@ -44,9 +46,9 @@ class Reading:
         The ratings, or the pairs with their `line`.
     table : Table
         The cells as written, with a row for each item or pair.
-    facts : tuple of (str, str)
+    facts : list of (str, str)
         How the file was read, with all that was `unused`.
-    warnings : tuple of str
+    warnings : list of str
         What the user should know, though it changes no score.
     compared : DataFrame
         The columns of --compare, row for row.
@@ -56,29 +58,23 @@ class Reading:
         Whether the columns of scores are places in a list, and not people.
     comments : DataFrame
         A row for each `comment`, with its `annotator` ("" if unknown) and its `item`'s position.
-    sources, criteria : dict
-        Each annotator's sheet, such as "ana.xlsx", and the lines typed under its instructions.
+    sheets : dict
+        Each annotator's sheet, with its `title`, such as "ana.xlsx", and the `criteria` in it.
     """
 
     path: Path
     kind: Kind
     data: Any
     table: Table
-    facts: tuple[tuple[str, str], ...]
-    unused: tuple[str, ...]
-    warnings: tuple[str, ...]
-    paths: tuple[Path, ...]
+    facts: list[tuple[str, str]]
+    unused: list[str]
+    warnings: list[str]
     compared: pd.DataFrame
     labels: tuple[str, ...]
     scale: Scale | None
     unnamed: bool
     comments: pd.DataFrame
-    sources: dict[str, str]
-    criteria: dict[str, list[str]]
-
-    @property
-    def is_deft(self) -> bool:
-        return self.table.format == "DEFT"
+    sheets: dict[str, sheets.Sheet]
 
 
 def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
@@ -146,7 +142,7 @@ def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
     >>> len(pairs), sorted(pairs["label"].unique().tolist())
     (72, [0, 1])
     """
-    reading = _read(path, Options(**options), "all")
+    reading = read(path, Options(**options), "all")
     pairs = reading.data.drop(columns="line")
     _tell(reading, pairs)
     return pairs
@@ -224,7 +220,8 @@ def read_ratings(path: Source, **options: Any) -> Ratings:
     >>> ratings.scores.attrs["not_used"][-1]
     'columns A3, A5 (other columns hold the scores)'
     """
-    reading = _with_those_at_odds(_read(path, Options(**options), "ratings", True, LIMITS["cells"]))
+    reading = read(path, Options(**options), "ratings", most_dense=LIMITS["cells"])
+    name_those_at_odds(reading)
     ratings = reading.data
     if options.get("nominal"):
         words = ratings.scores.astype(object).replace(dict(enumerate(reading.labels, 1)))
@@ -233,75 +230,54 @@ def read_ratings(path: Source, **options: Any) -> Ratings:
     return ratings
 
 
-def read(
-    path: Source, options: Options = NO_OPTIONS, kind: Kind | None = None, strict: bool = True
-) -> Reading:
-    """Read a file for a report, with an account of how. With no `kind`, the file decides.
-
-    Unless `strict`, options that name a sheet or a column which the file lacks are passed over.
-    """
-    return _read(path, options, "ratings" if options.nominal and not kind else kind, strict)
-
-
-def read_sheets(path: str | Path, scale: Scale | None = None, fewest: int = 2) -> Reading:
-    """Read a folder with a file for each annotator, for a lab: no message advises a flag."""
-    folder, options = Path(path).expanduser(), Options(scale=scale)
-    if not folder.is_dir():
-        raise DataError(f"{path} is no folder. Make it one, with the raters' sheets in it.")
-    try:
-        found, unused = sheets.sheets_in_folder(folder, options)
-        layout = sheets.from_sheets(folder, found, unused, options, fewest)
-        reading = _with_those_at_odds(_ratings(folder, layout, LIMITS["cells"]))
-    except DataError as error:
-        raise DataError(error.without_advice) from error
-    told = [text.replace("give --encoding", "save it as UTF-8") for text in reading.warnings]
-    return replace(reading, warnings=tuple(told))
-
-
 def _tell(reading: Reading, table: pd.DataFrame) -> None:
     for warning in reading.warnings:
         warnings.warn(f"{reading.path.name}: {warning}", stacklevel=3)
     if reading.unused:
-        table.attrs["not_used"] = list(reading.unused)
+        table.attrs["not_used"] = reading.unused
 
 
-def _with_those_at_odds(reading: Reading) -> Reading:
-    """Name a sheet that agrees with no other. A report says so itself, among its findings."""
-    if not reading.sources or reading.labels:
-        return reading
-    from pairsim.similarity.agreement import agrees_with_nobody  # slow to import
+def name_those_at_odds(reading: Reading) -> None:
+    """Warn of a sheet that agrees with no other. A report says so itself, among its findings."""
+    if reading.sheets and not reading.labels:
+        from pairsim.similarity.agreement import agrees_with_nobody  # slow to import
 
-    found = [
-        f"{reading.sources[str(annotator)]} agrees with nobody (r = {r:.2f} with the rest). Was "
-        "the sheet sorted without its score column?"
-        for annotator, r in agrees_with_nobody(reading.data.scores).items()
-    ]
-    return replace(reading, warnings=(*reading.warnings, *found))
+        for annotator, r in agrees_with_nobody(reading.data.scores).items():
+            reading.warnings.append(
+                f"{reading.sheets[annotator].title} agrees with nobody (r = {r:.2f} with the "
+                "rest). Was the sheet sorted without its score column?"
+            )
 
 
-def _read(
+def read(
     source: Source,
-    options: Options,
-    kind: Any,
+    options: Options = NO_OPTIONS,
+    kind: Kind | None = None,
     strict: bool = True,
     most_dense: int = _MOST_DENSE_FOR_A_REPORT,
+    fewest_sheets: int = 2,
 ) -> Reading:
-    """The `kind` "all" is pairs with their labels, their scores, both or neither."""
+    """Read a file, with an account of how. With no `kind`, the file decides.
+
+    Unless `strict`, options that name a sheet or a column which the file lacks are passed over.
+    """
     is_frame = isinstance(source, pd.DataFrame)
     path = Path("DataFrame" if is_frame else source).expanduser()
     may_be_ratings = kind in (None, "ratings")
+    unused: list[str] = []
     if may_be_ratings and not is_frame and path.is_dir():
-        layout = sheets.from_sheets(path, *sheets.sheets_in_folder(path, options), options)
-        return _ratings(path, layout, most_dense)
+        found = sheets.sheets_in_folder(path, options, unused)
+        return _ratings(path, from_sheets(path, found, unused, options, fewest_sheets), most_dense)
     grids = [grid_of_frame(source)] if is_frame else read_grids(path, options, strict)
-    grid, *others = grids
-    if others and may_be_ratings and (tabs := sheets.from_tabs(path, grids, options)):
-        return _ratings(path, tabs, most_dense)
-    if others:
-        advice = f"Choose with --sheet: {listed([repr(tab.sheet) for tab in grids])}."
-        raise DataError(f"{path}: several sheets hold a table.", advice=advice)
+    tables = [grid for grid in grids if not grid.aside]
+    if len(tables) > 1:
+        if not (may_be_ratings and sheets.are_on_the_same_items(tables, options)):
+            advice = f"Choose with --sheet: {listed([repr(tab.sheet) for tab in tables])}."
+            raise DataError(f"{path}: several sheets hold a table.", advice=advice)
+        found = sheets.sheets_in_file(path, grids, options, unused)
+        return _ratings(path, from_sheets(path, found, unused, options), most_dense)
 
-    table = table_of(grid, options, strict)
+    table = table_of(tables[0], options, strict)
     if may_be_ratings and layouts.has_a_row_per_annotator(table, options):
         reading = _ratings(path, layouts.from_rows(table, options), most_dense)
     else:
@@ -311,13 +287,13 @@ def _read(
             reading = _ratings(path, layouts.layout_of(roles), most_dense)
         else:
             reading = _pairs(path, roles, kind)
-    guessed = encoding_warnings(grid.encoding, options.encoding)
-    return replace(reading, warnings=(*guessed, *reading.warnings))
+    reading.warnings.extend(encoding_warnings(tables[0].encoding, options.encoding))
+    return reading
 
 
 def _kind_of(roles: Roles) -> Kind:
     table, options = roles.table, roles.options
-    if options.annotators or options.annotator or table.own == "disputes":
+    if options.annotators or options.annotator or options.nominal or table.own == "disputes":
         return "ratings"
     if table.own == "gold" and not (roles.annotators or options.label):
         return "scores"
@@ -380,7 +356,7 @@ def _ratings(path: Path, layout: Layout, most_dense: int) -> Reading:
     return _reading(path, "ratings", ratings, layout, words)
 
 
-def _pairs(path: Path, roles: Roles, kind: Any) -> Reading:
+def _pairs(path: Path, roles: Roles, kind: Kind) -> Reading:
     """Without the rows that have no score, or whose label --missing names."""
     table, options = roles.table, roles.options
     if kind == "all" and table.own in own_files.MINED and not roles.first_of("label", "score"):
@@ -462,15 +438,13 @@ def _reading(path: Path, kind: Kind, data: Any, layout: Layout, words: Words) ->
         kind=kind,
         data=data,
         table=table,
-        facts=tuple((subject, found) for subject, found in facts if found),
-        unused=tuple(unused),
-        warnings=tuple(layout.warnings),
-        paths=layout.paths or (path,),
+        facts=[(subject, found) for subject, found in facts if found],
+        unused=unused,
+        warnings=layout.warnings,
         compared=pd.DataFrame(compared, index=range(len(table.lines))),
         labels=labels,
         scale=(lowest, lowest + len(labels) - 1) if labels and not layout.scale else layout.scale,
         unnamed=layout.unnamed,
         comments=comments.astype({"item": int}),
-        sources=layout.sources,
-        criteria={name: lines for name, lines in layout.criteria.items() if lines},
+        sheets=layout.sheets,
     )

@@ -2,9 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NoReturn
-from xml.parsers import expat
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+
+from defusedxml import ElementTree, EntitiesForbidden
 
 from pairsim.errors import DataError
 from pairsim.tools.reading.options import check_limit
@@ -15,7 +18,7 @@ NESTED = " > "  # joins the keys of an object inside another
 # What stands before a record: in an array or in JSON Lines, and in one object around them all.
 _COMMAS = re.compile(r"[\s,\[\]]*")
 _COMMAS_AND_KEY = re.compile(r'(?:^\s*\{)?[\s,\[\]}]*(?:"((?:[^"\\]|\\.)*)"\s*:[\s\[]*)?')
-_SENTENCES = ("source", "cible")
+_SENTENCES = ["cible", "source"]
 _DEFT_ANNOTATORS = 5
 
 
@@ -78,7 +81,7 @@ def deft_records(path: Path, text: str) -> tuple[list[Record], list[int]]:
     by which DEFT rules a pair out.
     """
     pairs, ruled_out = [], []
-    for line, pair in _DeftParser(path).pairs_in(text):
+    for line, pair in _deft_pairs(path, text):
         if re.fullmatch(r"\s*-\d+\s*", pair.get("id", "")):
             ruled_out.append(line)
         else:
@@ -96,56 +99,40 @@ def deft_records(path: Path, text: str) -> tuple[list[Record], list[int]]:
     return pairs, ruled_out
 
 
-class _DeftParser:
-    """Straight on expat, since ElementTree does not keep line numbers."""
+def _deft_pairs(path: Path, text: str) -> Iterator[Record]:
+    in_pairs: set[Element] = set()
+    for element, line in _elements(path, text).items():
+        if element.tag == "paire":
+            if sorted(part.tag for part in element if part.tag in _SENTENCES) != _SENTENCES:
+                raise DataError(f"{path}, line {line}: a pair needs one <source> and one <cible>.")
+            in_pairs.update(element)
+            cells = {key.lower(): value for key, value in element.items()}
+            for part in element:  # an XML editor wraps and indents a long sentence
+                cells[part.tag] = re.sub(r"\s*\n\s*", " ", "".join(part.itertext()))
+            yield line, cells
+        elif element.tag in _SENTENCES and element not in in_pairs:
+            raise DataError(f"{path}, line {line}: a <{element.tag}> without a <paire> of its own.")
+    if not in_pairs:
+        raise DataError(f"{path}: no <paire> element, so this is not the XML of DEFT 2020.")
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.open: list[str] = []  # the elements around the place that is being read
-        self.pairs: list[Record] = []
-        self.pair: dict[str, str] = {}
-        self.text: list[str] = []
-        self.expat = expat.ParserCreate(namespace_separator=" ")
-        self.expat.StartElementHandler = self.start
-        self.expat.EndElementHandler = self.end
-        self.expat.CharacterDataHandler = self.text.append
-        self.expat.EntityDeclHandler = self.expat.SkippedEntityHandler = self.entity
 
-    def pairs_in(self, text: str) -> list[Record]:
-        try:
-            self.expat.Parse(text.lstrip(), True)
-        except expat.ExpatError as error:
-            self.refuse(f"broken XML ({expat.ErrorString(error.code)})")
-        if not self.pairs:
-            self.refuse("no <paire> element, so this is not the XML of DEFT 2020")
-        return self.pairs
+def _elements(path: Path, text: str) -> dict[Element, int]:
+    """Every element, with the line on which it starts. Its tag loses its namespace."""
+    lines: dict[Element, int] = {}
 
-    def refuse(self, cause: str) -> NoReturn:
-        raise DataError(f"{self.path}, line {self.expat.CurrentLineNumber}: {cause}.")
+    def new_element(tag: str, attributes: dict[str, str]) -> Element:
+        element = Element(tag.split("}")[-1].lower(), attributes)
+        lines[element] = expat.CurrentLineNumber
+        return element
 
-    def entity(self, name: str, *_: object) -> None:
-        self.refuse(f"the XML entity {name!r:.40} is not allowed; write its text instead")
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        name = tag.split()[-1].lower()  # without its namespace
-        line = self.expat.CurrentLineNumber
-        check_limit(f"{self.path}, line {line}", len(self.open), "levels of nesting")
-        if name == "paire":
-            if name in self.open:
-                self.refuse("a <paire> inside another")
-            self.pair = {key.lower(): value for key, value in attributes.items()}
-            self.pairs.append((line, self.pair))
-        elif name in _SENTENCES and ("paire" not in self.open or name in self.pair):
-            self.refuse(f"a <{name}> without a <paire> of its own")
-        if self.open[-1:] == ["paire"]:
-            self.text.clear()
-        self.open.append(name)
-
-    def end(self, tag: str) -> None:
-        name = self.open.pop()
-        if self.open[-1:] == ["paire"]:
-            lines = "".join(self.text).split("\n")  # as an XML editor wraps and indents them
-            self.pair[name] = " ".join(filter(None, map(str.strip, lines)))
-        for sentence in _SENTENCES:
-            if name == "paire" and sentence not in self.pair:
-                self.refuse(f"the pair has no <{sentence}>")
+    parser = ElementTree.XMLParser(target=TreeBuilder(new_element))
+    expat = parser.parser
+    try:
+        parser.feed(text.lstrip())
+        parser.close()
+    except (ElementTree.ParseError, EntitiesForbidden) as error:
+        raise DataError(
+            f"{path}, line {expat.CurrentLineNumber}: broken XML, or an entity that is not "
+            f"allowed ({error!s:.100})."
+        ) from error
+    return lines

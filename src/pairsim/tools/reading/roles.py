@@ -50,6 +50,9 @@ class Roles:
         """Empty cells, if no column has this role."""
         return self.table.columns[self.of[role]] if self.has(role) else [""] * len(self.table.lines)
 
+    def cell(self, role: str, row: int) -> str:
+        return self.table.columns[self.of[role]][row] if role in self.of else ""
+
     def answers(self, column: int) -> list[str]:
         return answers_in(self.table.columns[column][:MOST_ROWS], self.options)
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from itertools import chain, islice
 
 import numpy as np
@@ -138,6 +139,11 @@ def are_typed_scores(cells: list[str]) -> bool:
     """Whether a column holds only whole and half points, as people give them."""
     numbers = (number(cell) for cell in cells if cell)
     return all(given is not None and given <= 100 and given % 0.5 == 0 for given in numbers)
+
+
+def is_corrected(text: str, other: str) -> bool:
+    """Whether two texts are alike enough for one to be a correction of the other."""
+    return SequenceMatcher(None, text, other, autojunk=False).ratio() > 0.8
 
 
 def _is_given(cell: str) -> bool:
