@@ -6,8 +6,6 @@ import pytest
 
 from pairsim import DataError, agreement, alpha
 from pairsim.similarity.agreement import agrees_with_nobody
-from pairsim.similarity.score_list import ScoreList
-from pairsim.similarity.table_checks import _rough_alpha
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -102,11 +100,3 @@ def test_who_agrees_with_nobody_is_found(shape):
 def test_of_two_who_disagree_neither_is_singled_out():
     scores = simulated(60, 2)
     assert agrees_with_nobody(scores.assign(A1=5 - scores["A1"])).empty
-
-
-def test_the_quick_alpha_behind_the_refusal_is_alpha():
-    random = np.random.default_rng(0)
-    scores = random.normal(size=(40, 1)) + random.normal(size=(40, 4))
-    scores[random.random(scores.shape) < 0.4] = np.nan
-    given = ScoreList.of(scores)
-    assert _rough_alpha(given, given.item) == pytest.approx(alpha(scores))

@@ -7,7 +7,7 @@ from html import escape
 import pandas as pd
 from IPython.display import HTML
 
-from pairsim.files import PUBLISHED, RESULTS, ROOT
+from pairsim.files import RESULTS, ROOT
 
 RULE = (
     "A claim holds if its whole 95% interval is above its bar, and fails if it is below. All but "
@@ -24,11 +24,6 @@ def claims(paper: str, kind: str) -> pd.DataFrame:
     """Notebook 07's verdicts on one paper's main claims, or on its side remarks."""
     rows = result("07_claims").fillna({"note": ""})
     return rows[(rows["paper"] == paper) & (rows["kind"] == kind)]
-
-
-def published(name: str) -> pd.DataFrame:
-    """A table of figures that a paper printed, such as "french_alpha"."""
-    return pd.read_csv(PUBLISHED / f"{name}.csv", encoding="utf-8")
 
 
 def figure(name: str, alt: str) -> HTML:

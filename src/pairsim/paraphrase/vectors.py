@@ -52,7 +52,10 @@ class _TermTransformer(TransformerMixin, PairEstimator):
         self.fit_transform(X, y)
         return self
 
-    def _new_counter(self, sentences: list[str]) -> TermCounter:
+    def _new_counter(self, X: Pairs, y: object) -> tuple[TermCounter, PairCounts]:
+        """The counter that a fit on X keeps, and its counts of X."""
+        check_same_order(X, y)  # in a pipeline, no later step sees the index of X
+        sentences = sentences_of(X)
         check_switches(**{name: getattr(self, name) for name in _SWITCHES if hasattr(self, name)})
         stop_words: frozenset[str] = frozenset()
         if self.analyzer is None:
@@ -60,7 +63,7 @@ class _TermTransformer(TransformerMixin, PairEstimator):
             check_count("ngram", self.ngram, least=1)
             if not self.keep_stopwords:
                 stop_words = stop_words_of(sentences, self.language)
-        return TermCounter(
+        counter = TermCounter(
             Tokeniser(self.language),
             self.analyzer,
             self.ngram,
@@ -69,6 +72,7 @@ class _TermTransformer(TransformerMixin, PairEstimator):
             self.stem,
             self.lowercase,
         )
+        return counter, counter(sentences)
 
     def _keep(self, counter: TermCounter) -> None:
         self.counter_ = counter
@@ -177,10 +181,7 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
 
     def fit_transform(self, X: Pairs, y: object = None) -> sparse.csr_matrix:
         """`fit` and `transform` in one reading of the pairs."""
-        check_same_order(X, y)  # in a pipeline, no later step sees the index of X
-        sentences = sentences_of(X)
-        counter = self._new_counter(sentences)
-        counts = counter(sentences)
+        counter, counts = self._new_counter(X, y)
         terms = counts.names()
         vocabulary = numbered(terms_used(counts.different, terms))
         vectors = self._vectors(counts, terms, vocabulary)
@@ -286,10 +287,7 @@ class LexicalOverlap(_TermTransformer):
 
     def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
         """`fit` and `transform` in one reading of the pairs."""
-        check_same_order(X, y)  # in a pipeline, no later step sees the index of X
-        sentences = sentences_of(X)
-        counter = self._new_counter(sentences)
-        counts = counter(sentences)
+        counter, counts = self._new_counter(X, y)
         self._keep(counter)
         return lexical_overlap(counts)[:, None]
 

@@ -25,15 +25,6 @@ def prefixes_among(files: list[Path]) -> list[str]:
     return [file.name.removesuffix(ending) for file in files if file.name.endswith(ending)]
 
 
-def corpora_used(folder: Path, prefixes: list[str]) -> set[str]:
-    """The corpora behind these notebooks' results in a folder."""
-    corpora: set[str] = set()
-    for prefix in prefixes:
-        if record := read_provenance(folder, prefix):
-            corpora.update(record["corpora"])
-    return corpora
-
-
 def read_result(path: Path) -> pd.DataFrame:
     """A CSV file of our own making."""
     return pd.read_csv(path, keep_default_na=False, na_values=[""], encoding="utf-8")

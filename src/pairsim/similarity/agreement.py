@@ -4,7 +4,7 @@ import krippendorff
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse, stats
+from scipy import stats
 
 from pairsim.errors import DataError
 from pairsim.evaluation import bootstrap_draws, middle_95, pearson
@@ -65,19 +65,15 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
     """
     if level not in LEVELS:
         raise DataError(f"level must be one of {', '.join(LEVELS)}, not {level!r}.")
-    given = ScoreList.of(scores, allow_words=level == "nominal")
-    tally, values = _pairable(given)
-    check_table(scores, given, nominal=level == "nominal")
+    _, tally, values = _checked(scores, allow_words=level == "nominal", nominal=level == "nominal")
     n_items = tally.shape[0]
-    once_each = np.ones(n_items)
-    if level == "interval":
-        return coefficients.metric_alpha(tally, values)(once_each)
-    if level == "ordinal":
-        return coefficients.metric_alpha(tally, None)(once_each)
-    if n_items * len(values) ** 2 > _MOST_COINCIDENCES:
-        is_continuous = len(values) > n_items
-        if level == "nominal" and not is_continuous:
-            return coefficients.nominal_alpha(tally)(once_each)
+    is_large = n_items * len(values) ** 2 > _MOST_COINCIDENCES
+    if level in ("interval", "ordinal"):
+        formula = coefficients.metric_alpha(tally, values if level == "interval" else None)
+        return formula(np.ones(n_items))
+    if is_large and level == "nominal" and len(values) <= n_items:
+        return coefficients.nominal_alpha(tally)(np.ones(n_items))
+    if is_large:
         raise DataError(
             f"{n_items:,} items with {len(values):,} distinct scores are too many for {level} "
             "alpha; use the interval or ordinal level, or round the scores."
@@ -90,9 +86,7 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
 
 def alpha_interval(scores: ArrayLike) -> tuple[float, float]:
     """The 95% bootstrap interval of interval alpha, drawing items."""
-    given = ScoreList.of(scores)
-    tally, values = _pairable(given)
-    check_table(scores, given)
+    _, tally, values = _checked(scores)
     formula = coefficients.metric_alpha(tally, values)
     _, low, high = _with_intervals({"alpha": formula}, tally.shape[0])["alpha"]
     return low, high
@@ -139,27 +133,20 @@ def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
     >>> agreement(labels)["value"].round(2).to_dict()
     {'alpha (nominal)': 0.44, "Fleiss' kappa": 0.33, "Gwet's AC1": 0.33}
     """
-    given = ScoreList.of(scores, allow_words=True)
-    tally, values = _pairable(given)
-    check_table(scores, given, nominal)
+    given, tally, values = _checked(scores, allow_words=True, nominal=nominal)
     is_graded = not (nominal or given.words) and len(np.unique(given.value)) > 2
-    has_categories = not is_graded or _has_few_steps(values)
-    formulas = {}
+    formulas, rows = {}, {}
     if is_graded:
         formulas["alpha (interval)"] = coefficients.metric_alpha(tally, values)
         formulas["alpha (ordinal)"] = coefficients.metric_alpha(tally, None)
-    if has_categories:
+        rows = _iccs(given)
+    if not is_graded or _has_few_steps(values):
         formulas["alpha (nominal)"] = coefficients.nominal_alpha(tally)
-    if has_categories and np.ptp(given.n[given.n > 0]) == 0:
-        formulas["Fleiss' kappa"] = coefficients.fleiss_kappa(tally)
-    rows = _iccs(given) if is_graded else {}
-    if has_categories:
-        with_lone_scores = given.tally()[0][given.n > 0]
-        ac1 = {"Gwet's AC1": coefficients.gwet_ac1(with_lone_scores)}
-        if (given.n == 1).any():  # it alone counts such items, so it needs draws of its own
-            rows |= _with_intervals(ac1, with_lone_scores.shape[0])
-        else:
-            formulas |= ac1
+        if np.ptp(given.n[given.n > 0]) == 0:
+            formulas["Fleiss' kappa"] = coefficients.fleiss_kappa(tally)
+        # AC1 alone counts the items with one score, so it needs draws of its own.
+        scored = given.tally()[0][given.n > 0]
+        rows |= _with_intervals({"Gwet's AC1": coefficients.gwet_ac1(scored)}, scored.shape[0])
     rows |= _with_intervals(formulas, tally.shape[0])
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"])
     in_order = [name for name in _ORDER if name in rows]
@@ -180,8 +167,9 @@ def _has_few_steps(values: np.ndarray) -> bool:
     return len(values) <= _MOST_CATEGORIES and (is_whole or points_of(values) is not None)
 
 
-def _pairable(given: ScoreList) -> tuple[sparse.csr_array, np.ndarray]:
-    """The tally of the items that have two scores to compare, and the values that they use."""
+def _checked(scores: ArrayLike, allow_words: bool = False, nominal: bool = False) -> tuple:
+    """The list of scores, the tally of the items that have two to compare, and its values."""
+    given = ScoreList.of(scores, allow_words)
     tally, values = given.tally()
     tally = tally[given.n > 1]
     if not tally.shape[0]:
@@ -189,7 +177,8 @@ def _pairable(given: ScoreList) -> tuple[sparse.csr_array, np.ndarray]:
     used = np.flatnonzero(tally.sum(axis=0))
     if len(used) < 2:
         raise DataError("Alpha is undefined: all scores are equal, so chance would agree too.")
-    return tally[:, used], values[used]
+    check_table(scores, given, nominal)
+    return given, tally[:, used], values[used]
 
 
 def _with_intervals(
@@ -215,12 +204,11 @@ def _against_the_rest(given: ScoreList) -> pd.DataFrame:
     shared = given.only(given.n[given.item] > 1)
     item_totals = shared.by_item(shared.value)[shared.item]
     others_means = ((item_totals - shared.value) / (shared.n[shared.item] - 1)).round(9)
-    rows, start = [], 0
-    for count in np.bincount(shared.person, minlength=given.shape[1]):
-        own, rest = shared.value[start : start + count], others_means[start : start + count]
-        bias = np.mean(own - rest) if count else np.nan
-        rows.append((count, bias, pearson(own, rest)))
-        start += count
+    ends = np.bincount(shared.person, minlength=given.shape[1]).cumsum()[:-1]
+    rows = [
+        (len(own), np.mean(own - rest) if len(own) else np.nan, pearson(own, rest))
+        for own, rest in np.split(np.array([shared.value, others_means]), ends, axis=1)
+    ]
     return pd.DataFrame(rows, columns=["items", "bias", "r"])
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special
 
 Coefficient: TypeAlias = Callable[[np.ndarray], float]
 
@@ -63,20 +63,12 @@ def nominal_alpha(tally: sparse.csr_array) -> Coefficient:
 
 def fleiss_kappa(tally: sparse.csr_array) -> Coefficient:
     """Fleiss (1971), for items that all have the same number of scores."""
-
-    def chance_agreement(shares: np.ndarray) -> float:
-        return shares @ shares
-
-    return _corrected_for_chance(tally, chance_agreement)
+    return _corrected_for_chance(tally, lambda shares: shares @ shares)
 
 
 def gwet_ac1(tally: sparse.csr_array) -> Coefficient:
     """Gwet (2014). An item with one score counts towards chance agreement alone."""
-
-    def chance_agreement(shares: np.ndarray) -> float:
-        return shares @ (1 - shares) / (len(shares) - 1)
-
-    return _corrected_for_chance(tally, chance_agreement)
+    return _corrected_for_chance(tally, lambda shares: shares @ (1 - shares) / (len(shares) - 1))
 
 
 def _corrected_for_chance(
@@ -144,7 +136,7 @@ def icc(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         variance = annotator_part**2 / (k - 1) + error_part**2 / ((n - 1) * (k - 1))
         freedom = (annotator_part + error_part) ** 2 / variance
 
-        f_bounds = stats.f.ppf([0.975, 0.025], n - 1, freedom)
+        f_bounds = special.fdtri(n - 1, freedom, [0.975, 0.025])  # quantiles of the F distribution
         single = np.array([estimate, *of_one_annotator(between_items / f_bounds)])
 
         # The Spearman-Brown formula, from one annotator to the mean of k.

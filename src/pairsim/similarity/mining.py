@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import regex
 from sklearn.ensemble import RandomForestClassifier
 
 from pairsim.errors import DataError
-from pairsim.pairs import Pairs, halves, sentences_of
+from pairsim.pairs import Pairs, check_count, halves, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.features import SimilarityFeatures
 from pairsim.similarity.neighbours import neighbours
@@ -73,8 +72,7 @@ def mine(
     first, second = _distinct(a, "first"), _distinct(b, "second")
     if set(first) == set(second):
         raise DataError("The two texts have the same sentences; give two different texts.")
-    if not isinstance(per_sentence, Integral) or per_sentence < 1:
-        raise DataError(f"per_sentence must be a whole number, 1 or more, not {per_sentence!r}.")
+    check_count("per_sentence", per_sentence, least=1)
     found = mine_documents({"": (first, second)}, language, per_sentence, examples)
     return found.drop(columns="document")
 
@@ -93,10 +91,13 @@ def mine_documents(
     all_a = list(chain.from_iterable(a for a, _ in texts.values()))
     all_b = list(chain.from_iterable(b for _, b in texts.values()))
     known = None if examples is None else _parallel(examples, set(all_a), set(all_b))
-    parts = [
-        _candidates(a, b, language, per_sentence, known is not None).assign(document=name)
-        for name, (a, b) in progress(texts.items(), "Mining")
-    ]
+    parts = []
+    for name, (a, b) in progress(texts.items(), "Mining"):
+        links = neighbours(a, b, language, max(per_sentence, _SHORTLIST))
+        if known is not None:
+            links = with_leads(links)
+        nearest = links.groupby("a").head(per_sentence)
+        parts.append(nearest[nearest["similarity"] > 0].assign(document=name))
     found = pd.concat(parts).sort_values("similarity", ascending=False, kind="stable")
     if known is None:
         return found[_COLUMNS].reset_index(drop=True)
@@ -128,16 +129,6 @@ def with_leads(links: pd.DataFrame) -> pd.DataFrame:
         added[f"lead_{side}"] = cosine - best_rival
         added[f"margin_{side}"] = cosine - mean_rival
     return links.assign(**added, place=links.groupby("a").cumcount())
-
-
-def _candidates(
-    a: list[str], b: list[str], language: str, per_sentence: int, with_rivals: bool
-) -> pd.DataFrame:
-    links = neighbours(a, b, language, max(per_sentence, _SHORTLIST))
-    if with_rivals:
-        links = with_leads(links)
-    is_among_nearest = links.groupby("a").cumcount() < per_sentence
-    return links[is_among_nearest & (links["similarity"] > 0)]
 
 
 def _distinct(sentences: Iterable[str], which: str) -> list[str]:
@@ -174,22 +165,16 @@ def _positive_rows(examples: pd.DataFrame) -> pd.DataFrame:
                 "and 0 for any other, or pass the parallel pairs alone."
             )
         return examples[examples["label"].isin([1, True])]
-    judgements = [repr(name) for name, values in examples.items() if _judges(str(name), values)]
-    if judgements:
-        raise DataError(
-            f"The examples' column {judgements[0]} may say that some are not parallel. Add a "
-            "column label, with 1 for the parallel pairs and 0 for the others, or give only the "
-            "two sentences of the parallel pairs."
-        )
+    for name, values in examples.items():
+        varies = pd.api.types.is_numeric_dtype(values) and values.nunique() > 1
+        is_named_so = str(name).casefold() in ("score", "label")
+        if is_named_so or (varies and not _BOOKKEEPING.search(str(name))):
+            raise DataError(
+                f"The examples' column {name!r} may say that some are not parallel. Add a column "
+                "label, with 1 for the parallel pairs and 0 for the others, or give only the two "
+                "sentences of the parallel pairs."
+            )
     return examples
-
-
-def _judges(name: str, values: pd.Series) -> bool:
-    """Whether a column may say that some pairs are more alike than others."""
-    if name.casefold() in ("score", "label"):
-        return True
-    is_number = pd.api.types.is_numeric_dtype(values)
-    return is_number and values.nunique() > 1 and not _BOOKKEEPING.search(name)
 
 
 def _probability(

@@ -4,6 +4,7 @@ The reader of files asks the same questions as `alpha` and `agreement` do of a D
 """
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtr
 
 from pairsim.errors import DataError
+from pairsim.similarity.coefficients import metric_alpha, nominal_alpha
 from pairsim.similarity.score_list import ScoreList, cell_name, column_name, is_number
 
 FEWEST_ROWS = 8  # in a shorter column, any pattern could be chance
@@ -233,7 +235,8 @@ def transposed(given: ScoreList) -> str | None:
         return None
     # The shape alone proves nothing: a crowd can have more annotators than items.
     needed_lead = (0.15 if is_wide else 0.6) + 1.5 / np.sqrt(n_repeats)
-    as_given, if_turned = _rough_alpha(given, given.item), _rough_alpha(given, given.person)
+    turned = replace(given, item=given.person, person=given.item, shape=(n_columns, n_items))
+    as_given, if_turned = _alpha_of(given), _alpha_of(turned)
     if not if_turned - max(as_given, 0) > needed_lead:
         return None
     return (
@@ -242,18 +245,10 @@ def transposed(given: ScoreList) -> str | None:
     )
 
 
-def _rough_alpha(given: ScoreList, unit: np.ndarray) -> float:
-    """Interval alpha, or nominal alpha for words, if `unit` says what each score was given to."""
-    is_used = np.bincount(unit)[unit] > 1
-    unit, value = unit[is_used], given.value[is_used]
-    if not len(value) or np.ptp(value) == 0:
-        return np.nan
-    n = np.bincount(unit)[unit]
-    if given.words:
-        _, cell, alike = np.unique(
-            unit * (value.max() + 1) + value, return_inverse=True, return_counts=True
-        )
-        shares = np.bincount(value.astype(int)) / len(value)
-        return 1 - np.mean((n - alike[cell]) / (n - 1)) / (1 - shares @ shares)
-    deviations = value - np.bincount(unit, value)[unit] / n
-    return 1 - np.mean(deviations**2 * n / (n - 1)) / value.var(ddof=1)
+def _alpha_of(given: ScoreList) -> float:
+    """Interval alpha, or nominal alpha for words; NaN where it is undefined."""
+    tally, values = given.tally()
+    tally = tally[given.n > 1]
+    with np.errstate(all="ignore"):
+        formula = nominal_alpha(tally) if given.words else metric_alpha(tally, values)
+        return formula(np.ones(tally.shape[0]))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pairsim.corpora.named import is_sample
 from pairsim.reporting.differences import Outcome, check_results
-from pairsim.reporting.results import GET_REAL_DATA, corpora_used, prefixes_among, read_provenance
+from pairsim.reporting.results import GET_REAL_DATA, prefixes_among, read_provenance
 
 _SHOWN_DIFFERENCES = 20
 _NEVER_COMMITTED = {"deft2020"}  # it is released only under a signed agreement
@@ -12,9 +12,9 @@ _NEVER_COMMITTED = {"deft2020"}  # it is released only under a signed agreement
 
 def summarise(results: Path, written: list[Path], committed: Path) -> str | None:
     """Say how the run compares with the committed results, and return why --check would fail."""
-    prefixes = prefixes_among(written)
-    changed = [prefix for prefix in prefixes if _has_changed_settings(results, prefix)]
-    unchanged = [prefix for prefix in prefixes if prefix not in changed]
+    records = {prefix: read_provenance(results, prefix) or {} for prefix in prefixes_among(written)}
+    changed = [prefix for prefix in records if "changed" in records[prefix]]
+    unchanged = [prefix for prefix in records if prefix not in changed]
     outcome = check_results(results, unchanged, committed)
 
     _print_matches(outcome)
@@ -23,12 +23,8 @@ def summarise(results: Path, written: list[Path], committed: Path) -> str | None
     for corpus, files in sorted(outcome.passed_over.items()):
         if not is_sample(corpus):
             print(f"Not compared, since none are committed for {corpus}: {', '.join(files)}")
-    _print_samples(corpora_used(results, prefixes))
+    _print_samples({corpus for record in records.values() for corpus in record["corpora"]})
     return _complaint(outcome)
-
-
-def _has_changed_settings(results: Path, prefix: str) -> bool:
-    return "changed" in (read_provenance(results, prefix) or {})
 
 
 def _print_matches(outcome: Outcome) -> None:
