@@ -1,12 +1,19 @@
 import os
 import random
 import socket
+from types import SimpleNamespace
 
+import matplotlib.pyplot as plt
+import nbformat
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 from joblib.externals.loky import get_reusable_executor
+from sklearn.ensemble import RandomForestRegressor
 
 from pairsim import load_corpus
 from pairsim.corpora.sources import is_present
+from pairsim.evaluation import uncertainty
+from pairsim.tools.commands import execute, schedule, staging
 
 
 def pytest_configure():
@@ -30,6 +37,47 @@ def two_cores(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
     yield
     get_reusable_executor().shutdown()
+
+
+@pytest.fixture
+def no_kernel(monkeypatch):
+    """Run a command's notebooks in this process: a kernel would import every library again."""
+    plt.switch_backend("agg")
+
+    def run(source, target, parameters, label="", shared=False):
+        notebook, names, places = nbformat.read(source, as_version=4), {}, {}
+
+        def publish(data, metadata=None, transient=None, update=False):
+            display_id = (transient or {}).get("display_id")
+            if update:
+                places[display_id].data = data
+            else:
+                output = nbformat.v4.new_output("display_data", data, metadata=metadata or {})
+                places[display_id] = output
+                cell.outputs.append(output)
+
+        shell = SimpleNamespace(display_pub=SimpleNamespace(publish=publish))
+        with monkeypatch.context() as patch, plt.rc_context():
+            patch.setattr(InteractiveShell, "initialized", lambda: True)
+            patch.setattr(InteractiveShell, "instance", lambda: shell)
+            for cell in notebook.cells:
+                if cell.cell_type == "code":
+                    cell.outputs = []
+                    exec(cell.source, names)
+                if "parameters" in cell.metadata.get("tags", []):
+                    names.update(parameters)
+        execute.save(notebook, target)
+
+    monkeypatch.setattr(execute, "execute", run)
+    monkeypatch.setattr(staging, "execute", run)
+    monkeypatch.setattr(schedule, "AT_ONCE", 1)
+
+
+@pytest.fixture
+def quickly(no_kernel, monkeypatch):
+    """With small forests and few draws too, where it does not matter how good those are."""
+    monkeypatch.setattr(RandomForestRegressor.__init__, "__defaults__", (5,))
+    monkeypatch.setattr(uncertainty, "progress", lambda draws, label: draws[:100])
 
 
 @pytest.fixture(autouse=True, scope="session")

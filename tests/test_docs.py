@@ -1,6 +1,7 @@
 """The docs' examples run, their links lead somewhere, and their numbers are the results'."""
 
 import re
+import subprocess
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ from pairsim.corpora.sources import SOURCES
 from pairsim.files import RESULTS, ROOT
 from pairsim.reporting import with_interval
 from pairsim.reporting.published import KERNELS, RIVALS, published, within_margin
+from pairsim.tools.commands.cli import main
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "data" / "README.md"]
 README = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
@@ -19,7 +21,11 @@ def result(name):
 
 
 @pytest.mark.parametrize("page", ["api", "architecture", "combined-models", "your-own-kernel"])
-def test_python_examples_run_on_the_sample(page, tmp_path, monkeypatch):
+def test_python_examples_run_on_the_sample(page, tmp_path, monkeypatch, quickly):
+    def run_here(command, check):
+        assert command[1:3] == ["-m", "pairsim"] and main(command[3:]) == 0
+
+    monkeypatch.setattr(subprocess, "run", run_here)
     monkeypatch.chdir(tmp_path)
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
     text = text.replace('load_corpus("msrp")', 'load_corpus("sample-en")')

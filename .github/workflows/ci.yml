@@ -18,15 +18,11 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version: "3.11"  # .ci/run tests the newest Python too
       - uses: actions/cache@v5
         with:
           path: data/raw

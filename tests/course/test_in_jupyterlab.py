@@ -18,6 +18,7 @@ from pairsim.corpora.sources import is_present
 from pairsim.course.exercises import EXERCISES
 from pairsim.files import NOTEBOOKS
 
+pytestmark = pytest.mark.in_jupyterlab
 PATIENCE = 300_000  # milliseconds; this guards against a hang, and is no target for speed
 CORPORA = {
     "lab1": ("msrp", "MSR Paraphrase Corpus"),

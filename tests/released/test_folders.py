@@ -8,6 +8,8 @@ from pairsim import read_pairs, read_ratings
 from pairsim.tools.commands.cli import main
 from pairsim.tools.folders import SharedFolder
 
+pytestmark = pytest.mark.usefixtures("no_kernel")
+
 
 def tables_in(folder):
     return {path.name: pd.read_csv(path) for path in folder.glob("*.csv")}

@@ -3,14 +3,17 @@
 import json
 
 import pandas as pd
+import pytest
 
 from pairsim.files import NOTEBOOKS
-from pairsim.tools.commands.execute import execute
+from pairsim.tools.commands import execute
+
+pytestmark = pytest.mark.usefixtures("no_kernel")
 
 
 def report_on(out):
     target = out / "09.ipynb"
-    execute(NOTEBOOKS / "09_replication_report.ipynb", target, {"out_dir": str(out)})
+    execute.execute(NOTEBOOKS / "09_replication_report.ipynb", target, {"out_dir": str(out)})
     cells = json.loads(target.read_text(encoding="utf-8"))["cells"]
     outputs = [output["data"] for cell in cells for output in cell.get("outputs", [])]
     return "\n".join("".join(data["text/plain"]) for data in outputs)

@@ -6,14 +6,13 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pooch
 
 from pairsim.combined.features import Features
-from pairsim.combined.pretrained import Pretrained, find, load
+from pairsim.combined.pretrained import Pretrained, load
 from pairsim.errors import DataError
 from pairsim.pairs import Pairs, halves, sentences_of
 from pairsim.progress import progress
@@ -27,11 +26,6 @@ class Encoding(NamedTuple):
 
     vectors: np.ndarray
     seconds: float
-
-
-def check_encoder(name: str | Path) -> str:
-    """The encoder's revision, or a `DataError` that says why it cannot be had."""
-    return find(name).revision
 
 
 def encoder_tables(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

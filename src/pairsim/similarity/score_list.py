@@ -115,7 +115,8 @@ def cell_name(scores: ArrayLike, row: int, column: int) -> str:
 
 def _columns(scores: Any) -> list[np.ndarray | pd.Series]:
     if isinstance(scores, pd.DataFrame) and scores.shape[1]:
-        return [column for _, column in scores.items()]
+        # A new frame has no attrs, which pandas would copy for each column.
+        return [column for _, column in pd.DataFrame(scores).items()]
     table = np.asarray(_unmasked(scores))
     if table.ndim != 2 or not table.shape[1]:
         raise DataError("Scores must be a rectangular table, items by annotators.")

@@ -1,55 +1,22 @@
-"""Ways to run `analyse` without a kernel, and a campaign whose annotators are simulated."""
+"""A way to run `analyse` without its notebook, and a campaign whose annotators are simulated."""
 
 import io
 from pathlib import Path
 from types import SimpleNamespace
 
-import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 from openpyxl import load_workbook
 
+from pairsim.tools import folders
 from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.export import csv_bytes
 from pairsim.tools.analysis.pooling import disputes, gold
 from pairsim.tools.analysis.study import Study
 from pairsim.tools.analysis.workbooks import draw_batch, sheet_files
-from pairsim.tools.commands import analyse, execute
+from pairsim.tools.commands import analyse
 from pairsim.tools.commands.cli import main
-
-
-@pytest.fixture
-def no_kernel(monkeypatch):
-    """Run a report's notebook in this process: a kernel would import every library again."""
-    plt.switch_backend("agg")
-
-    def run(source, target, parameters, label=""):
-        notebook, names, places = nbformat.read(source, as_version=4), {}, {}
-
-        def publish(data, metadata=None, transient=None, update=False):
-            display_id = (transient or {}).get("display_id")
-            if update:
-                places[display_id].data = data
-            else:
-                output = nbformat.v4.new_output("display_data", data, metadata=metadata or {})
-                places[display_id] = output
-                cell.outputs.append(output)
-
-        shell = SimpleNamespace(display_pub=SimpleNamespace(publish=publish))
-        with monkeypatch.context() as patch, plt.rc_context():
-            patch.setattr(InteractiveShell, "initialized", lambda: True)
-            patch.setattr(InteractiveShell, "instance", lambda: shell)
-            for cell in notebook.cells:
-                if cell.cell_type == "code":
-                    exec(cell.source, names)
-                if "parameters" in cell.metadata.get("tags", []):
-                    names.update(parameters)
-        execute.save(notebook, target)
-
-    monkeypatch.setattr(execute, "execute", run)
 
 
 @pytest.fixture
@@ -61,7 +28,12 @@ def gold_alone(monkeypatch):
         lists = dispute_files(disputes(study.campaign, study.adjudication), study.campaign.scale)
         return {"gold.csv": csv_bytes(gold(study.campaign, study.decisions)), **lists}
 
+    def move_here(command, **options):  # test_shared_folder.py tests the process of its own
+        folders._move_in(Path(command[-1]))
+        return SimpleNamespace(wait=int)
+
     monkeypatch.setattr(analyse, "_report", report)
+    monkeypatch.setattr(folders, "subprocess", SimpleNamespace(Popen=move_here))
 
 
 class SimulatedCampaign:

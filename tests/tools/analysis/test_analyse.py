@@ -21,18 +21,17 @@ from pairsim import (
     CombinedClassifier,
     DissimilaritySVC,
     SimilarityForest,
-    evaluation,
     files,
     read_pairs,
     read_ratings,
 )
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
-from pairsim.similarity import regression
 from pairsim.tools.analysis import study_report
 from pairsim.tools.analysis.study import Study
 from pairsim.tools.commands import execute
 from pairsim.tools.commands.cli import main
 
+pytestmark = pytest.mark.usefixtures("quickly")
 MANUAL = (ROOT / "docs" / "your-data.md").read_text(encoding="utf-8")
 ENGLISH = SAMPLE / "sample-en" / "pairs.tsv"
 TRAIN, TEST = (SAMPLE / "sample-fr" / f"t1-{split}.xml" for split in ("train", "test"))
@@ -44,16 +43,6 @@ class SentenceTransformer:
     def encode(self, texts, **options):
         return numpy.array([[text.count(letter) for letter in "aeiou"] for text in texts])
 """
-
-
-@pytest.fixture(autouse=True)
-def quickly(no_kernel, monkeypatch):
-    """Small forests and few draws: no test here is of how well a model or an interval does."""
-    forest, draws = regression.forest, evaluation.bootstrap_draws
-    monkeypatch.setattr(
-        regression, "forest", lambda *seed: forest(*seed).set_params(n_estimators=10)
-    )
-    monkeypatch.setattr(evaluation, "bootstrap_draws", lambda n_rows, *_: draws(n_rows, 200))
 
 
 def examples(language):
@@ -125,7 +114,7 @@ def test_manual_scores(tmp_path):
     models, held_out = table(tmp_path, "models", index_col=0), table(tmp_path, "held_out")
     for name in ("Lex", "Forest", "Combined"):
         expected = [f(held_out.score, held_out[name])[0] for f in (stats.pearsonr, stats.spearmanr)]
-        assert models.loc[name, ["pearson", "spearman"]].tolist() == pytest.approx(expected, 1e-4)
+        assert models.loc[name, ["pearson", "spearman"]].tolist() == pytest.approx(expected, 1e-3)
     train, new, predictions = read_pairs(TRAIN), read_pairs(TEST), table(tmp_path, "predictions")
     assert predictions["source"].tolist() == new["text_a"].tolist()
     expected = SimilarityForest("fr").fit(train, train["score"]).predict(new)

@@ -9,6 +9,8 @@ import pytest
 from pairsim.files import SAMPLE
 from pairsim.tools.commands.cli import main
 
+pytestmark = pytest.mark.usefixtures("quickly")
+
 
 @pytest.fixture
 def deft(tmp_path, monkeypatch):

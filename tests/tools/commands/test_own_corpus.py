@@ -8,6 +8,8 @@ import pytest
 
 from pairsim.tools.commands.cli import main
 
+pytestmark = pytest.mark.usefixtures("quickly")
+
 
 def test_the_whole_experiment_runs_on_a_file_and_reproduces_nothing(
     tmp_path, english_sample, capsys

@@ -90,7 +90,7 @@ def test_the_manuals_recipe_reshapes_a_column_for_each_point(monkeypatch):
     assert alpha_of(names["ratings"].scores) == 0.7669
 
 
-def test_categories_get_a_report_and_a_campaign_of_their_own(tmp_path):
+def test_categories_get_a_report_and_a_campaign_of_their_own(tmp_path, quickly):
     command = [
         "analyse",
         str(CASES / "unordered_categories.csv"),

@@ -31,7 +31,7 @@ class EarlierDecisions:
 
     def __init__(self, folder: SharedFolder, study: Study) -> None:
         self.changes: list[str] = []
-        self._study, self._seen = study, set[int]()
+        self._seen: set[int] = set()
         as_written = folder.ours()
         to_keep, left_out = {}, []
         for name in sorted(_LISTS, key=as_written.__contains__):  # the edited ones first
@@ -39,7 +39,7 @@ class EarlierDecisions:
             if not path.is_file():
                 continue
             is_given = any(map(path.samefile, study.adjudicated_files))
-            lost, changed = (False, False) if is_given else self._compare(path, is_edited)
+            lost, changed = (False, False) if is_given else self._compare(study, path, is_edited)
             if lost:
                 left_out.append(path)
             elif changed or (is_given and is_edited):
@@ -48,9 +48,9 @@ class EarlierDecisions:
             raise DecisionsLeftOutError(left_out)
         self.folder = replace(folder, backed_up=to_keep)
 
-    def _compare(self, path: Path, is_edited: bool) -> tuple[bool, bool]:
+    def _compare(self, study: Study, path: Path, is_edited: bool) -> tuple[bool, bool]:
         """Whether the run would lose a decision of this file, and whether it needs a copy kept."""
-        campaign, now = self._study.campaign, self._study.adjudication
+        campaign, now = study.campaign, study.adjudication
         lost = changed = False
         lists = read_lists(path).values()
         for row in [row for rows in lists for row in rows if row[NEW_SCORE]]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from pairsim.combined.encoders import check_encoder
+from pairsim.combined.pretrained import find
 from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
@@ -97,7 +97,7 @@ class Study:
         model_flags = (self.options.split, self.options.group, self.options.compare)
         are_models_needed = any([test, predict, vectors, encoder, *model_flags])
         self.trial = self._trial(models, are_models_needed)
-        self.revision = check_encoder(encoder) if encoder else None
+        self.revision = find(encoder).revision if encoder else None
         self.outputs = f"{_ALWAYS} {_OUTPUTS[self.kind]}".split()
         self.unlabelled = None
         if predict:

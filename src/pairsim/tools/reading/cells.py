@@ -139,10 +139,10 @@ def table_of(grid: Grid, options: Options, strict: bool = True, ragged: bool = F
 def _tidy(grid: Grid) -> Rows:
     """The filled rows, without outer spaces, and with one spelling for accents."""
     check_limit(grid.place, len(grid.rows), "rows")
-    rows = []
+    rows, short = [], min(LIMITS.values())  # a short row is within all the limits
     for line, cells in grid.rows:
         text = "".join(cells)
-        if len(text) + len(cells) > min(LIMITS.values()):  # a short row is within all the limits
+        if len(text) + len(cells) > short:
             check_limit(grid.place, len(cells), "columns")
             check_limit(f"{grid.place}, line {line}", max(map(len, cells)), "characters in a cell")
         if text.strip():
