@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold, cross_val_score
 
 from pairsim import CombinedClassifier, CombinedRegressor, DataError
 from pairsim.combined import pretrained
-from pairsim.combined.encoders import check_encoder
+from pairsim.combined.pretrained import find
 
 
 def topic(sentence):
@@ -70,9 +70,9 @@ def test_a_pickle_names_the_encoder_and_stays_symmetric(encoded, folder, task):
 
 def test_new_weights_are_neither_served_from_the_cache_nor_mixed_with_old(encoded, folder, task):
     pairs, y = task
-    model, revision = CombinedRegressor(encoder=folder).fit(pairs, y), check_encoder(folder)
+    model, revision = CombinedRegressor(encoder=folder).fit(pairs, y), find(folder).revision
     (folder / ".DS_Store").write_text("left by a file manager")
-    assert check_encoder(folder) == revision
+    assert find(folder).revision == revision
     (folder / "weights").write_text("the other weights")
     pretrained.load.cache_clear()
     with pytest.raises(DataError, match="has changed since the fit"):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pairsim import CombinedRegressor, DataError
-from pairsim.combined.encoders import check_encoder, encoding
+from pairsim.combined.encoders import encoding
 from pairsim.combined.pretrained import find
 
 library = pytest.importorskip("sentence_transformers")
@@ -57,7 +57,7 @@ def test_a_cross_encoder_gives_the_librarys_scores_in_both_orders(tmp_path, gene
 @pytest.mark.parametrize("name", ["pairsim/not-cached", "./no/such/folder", ""])
 def test_a_name_that_cannot_be_had_gets_advice(name):
     with pytest.raises(DataError, match="first use of a name needs the network"):
-        check_encoder(name)
+        find(name)
 
 
 def test_missing_weights_get_the_same_advice(tmp_path):

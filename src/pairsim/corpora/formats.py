@@ -4,8 +4,8 @@ A file with a known checksum has a known layout, so nothing is guessed here.
 """
 
 import csv
-import json
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -38,34 +38,33 @@ class AlignedDocuments:
 
 def msrp(paths: list[Path]) -> pd.DataFrame:
     columns = ["label", "id_a", "id_b", *_TEXTS]
-    parts = [_tab_separated(path, header=0, names=columns) for path in paths]
-    pairs = _stripped(_joined(paths, parts)).astype({"label": "int64"})
+    pairs = _joined(paths, _tab_separated, header=0, names=columns)
+    pairs = _stripped(pairs).astype({"label": "int64"})
     return pairs[[*_TEXTS, "id_a", "id_b", "label", "split", "id"]]
 
 
 def paws(paths: list[Path]) -> pd.DataFrame:
-    pairs = _joined(paths, [_tab_separated(path) for path in paths])
+    pairs = _joined(paths, _tab_separated)
     pairs = pairs.rename(columns={"sentence1": "text_a", "sentence2": "text_b"})
     pairs = _stripped(pairs).astype({"label": "int64"})
     return pairs[[*_TEXTS, "id", "label", "split"]]
 
 
 def sts_benchmark(paths: list[Path]) -> pd.DataFrame:
-    parts = [pd.read_csv(path, names=[*_TEXTS, "score"], encoding="utf-8") for path in paths]
-    return _stripped(_joined(paths, parts))
+    return _stripped(_joined(paths, pd.read_csv, names=[*_TEXTS, "score"], encoding="utf-8"))
 
 
 def serbian_paraphrases(paths: list[Path]) -> pd.DataFrame:
-    parts = [_tab_separated(path, names=["label", *_TEXTS]) for path in paths]
-    pairs = _joined(paths, parts)
+    pairs = _joined(paths, _tab_separated, names=["label", *_TEXTS])
     pairs["label"] = pairs["label"].str.lstrip("\ufeff").astype(int)  # one line starts with a BOM
     return pairs[[*_TEXTS, "label", "split", "id"]]
 
 
 def turku(paths: list[Path]) -> pd.DataFrame:
     """Labels run from 1 to 4, some with flags after the digit; 3 and 4 are paraphrases."""
-    parts = [pd.DataFrame(json.loads(path.read_bytes())) for path in paths]
-    pairs = _joined(paths, parts).rename(columns={"txt1": "text_a", "txt2": "text_b"})
+    pairs = _joined(paths, pd.read_json, dtype=False).rename(
+        columns={"txt1": "text_a", "txt2": "text_b"}
+    )
     pairs["label"] = pairs["label"].str.startswith(("3", "4")).astype(int)
     return pairs[[*_TEXTS, "label", "split", "id"]]
 
@@ -180,11 +179,11 @@ def _split_of(path: Path) -> str:
     return next(split for split in ("train", "dev", "test") if path.stem.endswith(split))
 
 
-def _joined(paths: list[Path], parts: list[pd.DataFrame]) -> pd.DataFrame:
+def _joined(paths: list[Path], read: Callable[..., pd.DataFrame], **layout: object) -> pd.DataFrame:
     """One table, in which each file's name gives its rows their `split` and their `id`."""
-    named = []
-    for path, part in zip(paths, parts, strict=True):
-        split = _split_of(path)
+    parts = []
+    for path in paths:
+        part, split = read(path, **layout), _split_of(path)
         ids = [f"{split}-{row}" for row in range(1, len(part) + 1)]
-        named.append(part.assign(split=split, id=ids))
-    return pd.concat(named, ignore_index=True)
+        parts.append(part.assign(split=split, id=ids))
+    return pd.concat(parts, ignore_index=True)

@@ -82,10 +82,11 @@ def run_grid(
     folds_without = defaultdict(list)  # the folds that drop each list of stop words
     for fold, (train, _) in enumerate(splits):
         folds_without[stop_words_of(sides[:, train].ravel().tolist(), language)].append(fold)
+    every_fold: dict = {frozenset(): range(len(splits))}
     jobs = []
     for variant in variants:
         check_switches(keep_stopwords=variant.keep_stopwords)
-        shares = {frozenset(): range(len(splits))} if variant.keep_stopwords else folds_without
+        shares = every_fold if variant.keep_stopwords else folds_without
         jobs += [(variant, stop_words, folds) for stop_words, folds in shares.items()]
 
     def rows_of(job: tuple) -> list[dict]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -126,16 +125,13 @@ def repeated_splits(
         # One group alone leaves nothing to test on.
         splits = random_splits(units, runs, seed) if units.any() else [(units, units[:0])] * runs
         jobs += [(target, rated[train], rated[test]) for train, test in splits]
-    r = parallel_map(partial(_split_r, features=table, seed=seed), jobs, "Forests")
-    by_target = np.reshape(r, (-1, runs))
+
+    def r_of(job: tuple) -> float:
+        target, train, test = job
+        if len(test) < 2:
+            return np.nan
+        model = forest(seed).fit(table[train], target[train])
+        return pearson(target[test], model.predict(table[test]))
+
+    by_target = np.reshape(parallel_map(r_of, jobs, "Forests"), (-1, runs))
     return pd.DataFrame(by_target.T, columns=targets.columns).rename_axis("run")
-
-
-def _split_r(
-    job: tuple[np.ndarray, np.ndarray, np.ndarray], features: np.ndarray, seed: int
-) -> float:
-    target, train, test = job
-    if len(test) < 2:
-        return np.nan
-    model = forest(seed).fit(features[train], target[train])
-    return pearson(target[test], model.predict(features[test]))

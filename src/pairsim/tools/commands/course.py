@@ -3,8 +3,6 @@
 import argparse
 import os
 import re
-from collections.abc import Callable
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -22,6 +20,7 @@ _SOLUTION = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _ANY_MARKER = re.compile(r"#\s*(BEGIN|END)\s*SOLUTION", re.I)
+_LINK_TO_PAGE = re.compile(r"\]\(\.\./(glossary|references)")
 _LINK_TO_NOTEBOOK = re.compile(r"\[([^][]+)\]\([^():]+\.ipynb[^()]*\)")
 _BLANKS = {"markdown": "*Your answer here.*", "code": "# Your experiment here."}
 _KEPT_METADATA = ("kernelspec", "language_info")
@@ -33,44 +32,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     folder = output_folder(args.out, "build/course")
-    try:
-        for name, make_text in _files().items():
-            if os.path.lexists(folder / name):
-                print(f"Kept  {name}: it is already there. Move it away to get a fresh copy.")
-            else:
-                write_text(folder / name, make_text())
-                print(f"Wrote {name}")
-    except OSError as error:
-        raise RunError(f"Could not write to {folder}: {error.strerror or error}.") from error
+    texts = {name: _LINK_TO_PAGE.sub(r"](\1", text) for name, text in handouts(_COURSE).items()}
+    for name in _PAGES:  # the study is not handed out
+        texts[name] = _LINK_TO_NOTEBOOK.sub(r"\1", (NOTEBOOKS / name).read_text("utf-8"))
+    has_extra = find_spec("sphinx_revealjs")
+    slides = sorted(_COURSE.glob("slides/*.ipynb")) if has_extra else []
+    decks = {f"slides/{path.stem}.html": path for path in slides}
+    for name in [*texts, *decks]:
+        if os.path.lexists(folder / name):
+            print(f"Kept  {name}: it is already there. Move it away to get a fresh copy.")
+        else:
+            write_text(folder / name, texts.get(name) or deck(decks[name]))
+            print(f"Wrote {name}")
     print(f'Open the labs with: jupyter lab "{folder}"')
-    if find_spec("sphinx_revealjs"):
+    if has_extra:
         print(f"Open the slides, in {folder / 'slides'}, with a web browser.")
     else:
         print('For the slide decks too, run pip install ".[site]" in the clone, then this again.')
     return 0
-
-
-def _files() -> dict[str, Callable[[], str]]:
-    """For each file's name, a function that gives its text: a deck is made only if it is wanted."""
-    files: dict[str, Callable[[], str]] = {}
-    for name, text in handouts(_COURSE).items():
-        files[name] = partial(_with_links_to_pages_beside_it, text)
-    for name in _PAGES:
-        files[name] = partial(_without_links_to_the_study, NOTEBOOKS / name)
-    if find_spec("sphinx_revealjs"):
-        for path in sorted(_COURSE.glob("slides/*.ipynb")):
-            files[f"slides/{path.stem}.html"] = partial(deck, path)
-    return files
-
-
-def _with_links_to_pages_beside_it(text: str) -> str:
-    for name in _PAGES:
-        text = text.replace(f"](../{name}", f"]({name}")
-    return text
-
-
-def _without_links_to_the_study(page: Path) -> str:
-    return _LINK_TO_NOTEBOOK.sub(r"\1", page.read_text("utf-8"))
 
 
 def handouts(source: Path) -> dict[str, str]:

@@ -155,8 +155,8 @@ def _is_injected(cell: nbformat.NotebookNode) -> bool:
     return "injected-parameters" in cell.metadata.get("tags", [])
 
 
-def drop_injected_parameters(path: Path) -> None:
-    """Remove the cell that papermill adds, which holds local paths, and number the rest anew."""
+def without_injected_parameters(path: Path) -> nbformat.NotebookNode:
+    """The notebook without the cell that papermill adds, which holds local paths; numbered anew."""
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
     code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
@@ -165,4 +165,4 @@ def drop_injected_parameters(path: Path) -> None:
         for output in cell.outputs:
             if "execution_count" in output:
                 output.execution_count = number
-    save(notebook, path)
+    return notebook

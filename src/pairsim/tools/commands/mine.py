@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--threshold",
         metavar="T",
-        type=_share,
+        type=float,
         help="least similarity of an aligned pair, from 0 to 1; raise it for fewer and surer pairs",
     )
     add("--examples", metavar="FILE", help="pairs known to be parallel, for a forest to learn from")
@@ -56,23 +56,14 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _share(text: str) -> float:
-    is_number = text.replace(".", "", 1).isdecimal()
-    if not is_number or float(text) > 1:
-        raise argparse.ArgumentTypeError(f"give a number from 0 to 1, not {text!r}")
-    return float(text)
-
-
 def main(args: argparse.Namespace) -> int:
     from pairsim.text import language_code
     from pairsim.tools.analysis.export import csv_bytes
     from pairsim.tools.analysis.workbooks import with_ids
     from pairsim.tools.commands.documents import paired_files
 
-    if args.size and not args.sheets:
-        raise DataError("--size is the number of pairs on a sheet; give --sheets N too.")
-    if args.draw_from and not args.sheets:
-        raise DataError("--draw-from says which pairs go on the sheets; give --sheets N too.")
+    if (args.size or args.draw_from) and not args.sheets:
+        raise DataError("--size and --draw-from are about the sheets; give --sheets N too.")
     language_code(args.language)  # a bad one is refused once, not for every file
     a, b = Path(args.a).expanduser(), Path(args.b).expanduser()
     files = paired_files(a, b)
@@ -125,6 +116,8 @@ def _tables(
     from pairsim.similarity.align import THRESHOLD, align
     from pairsim.similarity.mining import mine, mine_documents
 
+    threshold = THRESHOLD if args.threshold is None else args.threshold
+    aligned = align(documents, args.language, threshold)
     if from_folders:
         candidates = mine_documents(documents, args.language, examples=examples)
     else:
@@ -134,8 +127,6 @@ def _tables(
         raise DataError(f"No two different sentences of {args.a} and {args.b} are at all alike.")
     print(f"Found {len(candidates):,} candidate pairs.")
 
-    threshold = THRESHOLD if args.threshold is None else args.threshold
-    aligned = align(documents, args.language, threshold)
     identical = (aligned["text_a"] == aligned["text_b"]).sum()
     print(f"Aligned {len(aligned):,} pairs, {identical:,} of them identical.")
     if from_folders:

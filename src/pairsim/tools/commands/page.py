@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbconvert import HTMLExporter
 
 from pairsim.files import write_text
-from pairsim.tools.commands.execute import drop_injected_parameters, parameters_of, save
+from pairsim.tools.commands.execute import parameters_of, save, without_injected_parameters
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -29,8 +28,7 @@ _LONG_CELL = 30  # characters, from which a cell holds a sentence and needs some
 def finish_report(notebook: Path, parameters: Mapping[str, Any], title: str) -> None:
     """Make the notebook rerun on the user's files, and write its page, without code, beside it."""
     values = parameters_of(notebook) | dict(parameters)
-    drop_injected_parameters(notebook)
-    content = nbformat.read(notebook, as_version=4)
+    content = without_injected_parameters(notebook)
     for cell in content.cells:
         if "parameters" in cell.metadata.get("tags", []):
             cell.source = "\n".join(f"{name} = {value!r}" for name, value in values.items())

@@ -5,13 +5,11 @@ import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
-import nbformat
-
 from pairsim.corpora.named import OPEN_CORPORA, choose_corpus
 from pairsim.errors import RunError
 from pairsim.files import IN_CHECKOUT, ROOT, replacing
 from pairsim.reporting.results import prefixes_among
-from pairsim.tools.commands.execute import drop_injected_parameters, save
+from pairsim.tools.commands.execute import save, without_injected_parameters
 
 _ONLY_IF_NAMED = {"pretrained_encoders"}  # it needs PyTorch, and an hour
 _COMMITTED_FOLDERS = ("figures", "notebooks", "results")
@@ -45,19 +43,13 @@ def replace_committed(out: Path, written: list[Path], sources: dict[Path, bytes]
             scratch = all_copied.enter_context(replacing(ROOT / file))
             shutil.copyfile(out / file, scratch)
             if file.suffix == ".ipynb":
-                drop_injected_parameters(scratch)
-                _drop_corpus_text(scratch)
+                notebook = without_injected_parameters(scratch)
+                for cell in notebook.cells:  # the corpora are not ours to publish
+                    if "outputs" in cell and "corpus-text" in cell.metadata.get("tags", []):
+                        cell.outputs = []
+                save(notebook, scratch)
     for prefix in prefixes_among(written):
         for old in (*ROOT.glob(f"figures/{prefix}_*.png"), *ROOT.glob(f"results/{prefix}_*.csv")):
             if old.relative_to(ROOT) not in written:
                 old.unlink()
     print(f"Updated {len(written)} committed files.")
-
-
-def _drop_corpus_text(path: Path) -> None:
-    """Empty the outputs of the cells tagged `corpus-text`: the corpora are not ours to publish."""
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and "corpus-text" in cell.metadata.get("tags", []):
-            cell.outputs = []
-    save(notebook, path)
