@@ -13,6 +13,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 from scipy import stats
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import cross_val_predict
@@ -292,7 +293,11 @@ def test_the_findings_name_who_agrees_with_nobody(new_campaign):
     item = campaign.scores.index[0]
     campaign.scores.loc[item, "bo"] = 3.7
     campaign.fill_sheet("bo", campaign.scores["bo"], {item: MARKUP})
+    book = load_workbook("sheets/bo.xlsx")
+    book["Instructions"].append(["3 is the same event"])
+    book.save("sheets/bo.xlsx")
     text = " ".join(analyse("sheets", out := Path("report"), "--no-models").text.split())
+    assert "bo 3 is the same event" in text
     without = krippendorff.alpha(campaign.scores.drop(columns="dora").T.to_numpy())
     assert (
         f"Agrees with nobody: dora. Without those scores, interval alpha would be {without:.3f}"
