@@ -46,7 +46,8 @@ def _vote(given: ScoreList) -> tuple[np.ndarray, np.ndarray]:
 
 def gold_table(scores: pd.DataFrame, pairs: pd.DataFrame | None = None) -> pd.DataFrame:
     """Each item's `id`, sentences, unrounded `mean`, `sd`, number of scores `n`, Avg and Vote."""
-    given, agreed = ScoreList.of(scores), consensus(scores, avg_scale(scores))
+    given = ScoreList.of(scores)
+    agreed = consensus(scores, avg_scale(given))
     spread = {"mean": given.mean, "sd": given.sd, "n": given.n}
     return item_names(scores, pairs).assign(**spread, **agreed[["Avg", "Vote"]])
 

@@ -9,7 +9,7 @@ PAPER_SCALE = range(6)  # the whole points to which the second paper rounds Avg
 _RARE = 0.02  # the share of all scores that can be slips, and not the scale itself
 
 
-def avg_scale(scores: ArrayLike) -> np.ndarray | None:
+def avg_scale(scores: ArrayLike | ScoreList) -> np.ndarray | None:
     """The points to which Avg is rounded; None for continuous scores, where it is not.
 
     On a scale of 0 to 5 they are the paper's whole points, even if annotators gave halves. On

@@ -31,6 +31,8 @@ class ScoreList:
     @classmethod
     def of(cls, scores: Any, allow_words: bool = False) -> "ScoreList":
         """From any table, with NaN, None or a mask where missing; sparse columns stay sparse."""
+        if isinstance(scores, ScoreList):
+            return scores
         filled = [_filled(column) for column in _columns(scores)]
         item = np.concatenate([rows for rows, _ in filled])
         cells = np.concatenate([cells for _, cells in filled])

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
-from unicodedata import east_asian_width
 
 import pandas as pd
+import regex
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, NamedStyle
@@ -21,6 +21,7 @@ from pairsim.tools.reading.own_files import LIKE_A_FORMULA, guarded
 
 DECIMALS = 6
 _USUAL_WIDTH = 12  # letters
+_WIDE_LETTER = regex.compile(r"\p{East_Asian_Width=Wide}")  # as wide as two others
 _LINE_HEIGHT, _MOST_HEIGHT = 15, 409  # points; Excel allows no higher row
 _LONGEST_LIST = 255  # characters in the choices of a cell, which is Excel's limit too
 
@@ -133,5 +134,5 @@ def _xlsx_cell(sheet: Any, value: Any, style: str) -> Any:
 def _lines_needed(value: object, width: int) -> int:
     if not isinstance(value, str):
         return 1
-    letters = len(value) + sum(east_asian_width(letter) == "W" for letter in value)  # twice as wide
+    letters = len(value) + len(_WIDE_LETTER.findall(value))
     return 1 if letters <= width else letters * 6 // (width * 5) + 1  # lines break between words

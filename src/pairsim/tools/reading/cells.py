@@ -139,15 +139,13 @@ def table_of(grid: Grid, options: Options, strict: bool = True, ragged: bool = F
 def _tidy(grid: Grid) -> Rows:
     """The filled rows, without outer spaces, and with one spelling for accents."""
     check_limit(grid.place, len(grid.rows), "rows")
-    rows, short = [], min(LIMITS.values())  # a short row is within all the limits
+    short = min(LIMITS.values())  # a short row is within all the limits
     for line, cells in grid.rows:
-        text = "".join(cells)
-        if len(text) + len(cells) > short:
+        if len("".join(cells)) + len(cells) > short:
             check_limit(grid.place, len(cells), "columns")
             check_limit(f"{grid.place}, line {line}", max(map(len, cells)), "characters in a cell")
-        if text.strip():
-            rows.append((line, [normalize("NFC", cell.strip()) for cell in cells]))
-    return rows
+        cells[:] = [normalize("NFC", cell.strip()) for cell in cells]  # in place, as rows are many
+    return [row for row in grid.rows if any(row[1])]
 
 
 def _under_the_header(table: Table, rows: Rows, options: Options) -> Rows:
@@ -307,7 +305,7 @@ def _fill_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> N
     if has_spare:
         width = max(lengths)
     check_limit(table.place, width * len(rows), "cells")
-    table.header += [""] * (width - len(table.header))
+    table.header = table.header + [""] * (width - len(table.header))
     table.columns = [_column(rows, column) for column in range(width)]
 
 
