@@ -76,8 +76,8 @@ def no_kernel(monkeypatch):
 @pytest.fixture
 def quickly(no_kernel, monkeypatch):
     """With small forests and few draws too, where it does not matter how good those are."""
-    monkeypatch.setattr(RandomForestRegressor.__init__, "__defaults__", (5,))
-    monkeypatch.setattr(uncertainty, "progress", lambda draws, label: draws[:100])
+    monkeypatch.setattr(RandomForestRegressor.__init__, "__defaults__", (10,))
+    monkeypatch.setattr(uncertainty, "progress", lambda draws, label: draws[:200])
 
 
 @pytest.fixture(autouse=True, scope="session")

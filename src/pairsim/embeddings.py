@@ -29,8 +29,9 @@ _FASTTEXT_SIGNATURE = b"\xba\x16\x4f\x2f"
 _HEADER_THEN_CONTROL_BYTE = re.compile(rb"\d+ \d+\n.*[\0-\x08]", re.DOTALL)
 _HEAD = 100_000  # bytes that show a file's format
 _NO_VECTOR = -1
-_ENOUGH_COVERAGE = 0.5
-_ENOUGH_SENTENCES = 2000  # to tell the coverage
+ENOUGH_COVERAGE = 0.5
+_CLEARLY_ENOUGH = 0.65
+_GLANCE = 200  # sentences that show whether the coverage is worth counting in full
 
 
 def word_vectors(
@@ -45,15 +46,8 @@ def word_vectors(
         vectors = _checked(source, "KeyedVectors")
     else:
         raise DataError(f"vectors must be a path or gensim KeyedVectors, not {type(source)}.")
-    # An empty table is how a caller asks for no vectors at all.
-    spread_out = sentences[:: len(sentences) // _ENOUGH_SENTENCES + 1]
-    if len(vectors) and (share := coverage(vectors, spread_out, language)) < _ENOUGH_COVERAGE:
-        warnings.warn(
-            f"The word vectors cover only {share:.1%} of the words in the sentences, so WAVG and "
-            "CWASA say little or nothing. Are they for this language? Words are looked up in "
-            "lower case.",
-            stacklevel=3,
-        )
+    if len(vectors):  # an empty table is how a caller asks for no vectors at all
+        _check_coverage(vectors, sentences, language)
     return vectors
 
 
@@ -67,6 +61,20 @@ def coverage(vectors: "KeyedVectors", sentences: Sequence[str], language: str) -
         return np.nan
     has_vector = np.count_nonzero(vector_table(vectors, words.vocabulary), axis=1) > 0
     return float(has_vector[words.ids].mean())
+
+
+def _check_coverage(vectors: "KeyedVectors", sentences: Sequence[str], language: str) -> None:
+    spread_out = sentences[:: max(len(sentences) // _GLANCE, 1)]
+    if coverage(vectors, spread_out, language) > _CLEARLY_ENOUGH:
+        return
+    share = coverage(vectors, sentences, language)
+    if share < ENOUGH_COVERAGE:
+        warnings.warn(
+            f"The word vectors cover only {share:.1%} of the words in the sentences, so WAVG and "
+            "CWASA say little or nothing. Are they for this language? Words are looked up in "
+            "lower case.",
+            stacklevel=4,
+        )
 
 
 def train_vectors(
@@ -115,8 +123,11 @@ def _is_binary(path: Path, head: bytes) -> bool:
             "with it, or write one: gensim.models.fasttext.load_facebook_vectors(...)"
             ".save_word2vec_format(...)."
         )
-    second_line = [*head.split(b"\n", 2), b""][1].decode("latin-1").split()
-    if len(second_line) > 2 and _numbers(second_line[-2:]) is not None:
+    _, _, after_first_line = head.partition(b"\n")
+    second_line, _, _ = after_first_line.partition(b"\n")
+    cells = second_line.decode("latin-1").split()
+    ends_in_numbers = len(cells) > 2 and _numbers(cells[-2:]) is not None
+    if ends_in_numbers:
         return False
     return ".bin" in path.suffixes or bool(_HEADER_THEN_CONTROL_BYTE.match(head))
 
@@ -134,9 +145,10 @@ def _text_vectors(
     path: Path, rows: Iterator[_Row], language: str, random_state: int | None
 ) -> "KeyedVectors":
     """The first line tells word2vec's format from GloVe's, and both from a text to train on."""
-    number, cells = next(rows, (0, []))
-    if not cells:
+    first_row = next(rows, None)
+    if first_row is None:
         raise DataError(f"{path}: the file is empty.")
+    _, cells = first_row
 
     is_header = len(cells) == 2 and all(cell.isdecimal() for cell in cells)
     if is_header:
@@ -146,10 +158,9 @@ def _text_vectors(
     after_word = [cell.replace(",", ".") for cell in cells[1:]]
     is_vector = len(after_word) > 1 and _numbers(after_word) is not None
     if is_vector:
-        return _parse_vectors(path, chain([(number, cells)], rows), size=len(after_word))
+        return _parse_vectors(path, chain([first_row], rows), size=len(after_word))
 
-    with _OPENERS.get(path.suffix, open)(path, "rb") as file:
-        text, _ = decode(path, file.read(), "UTF-8")
+    text = _plain_text(path)
     if len(re.findall(r"\d", text[:_HEAD])) > len(re.findall(r"[^\W\d]", text[:_HEAD])):
         raise DataError(
             f"{path}: a table of numbers, not a text to train on. A file of word vectors has on "
@@ -180,6 +191,12 @@ def _checked(vectors: "KeyedVectors", origin: str) -> "KeyedVectors":
         word = vectors.index_to_key[bad[0]]
         raise DataError(f"{origin}: vector {bad[0] + 1}, of {word!r}, holds NaN or infinity.")
     return vectors
+
+
+def _plain_text(path: Path) -> str:
+    with _OPENERS.get(path.suffix, open)(path, "rb") as file:
+        text, _ = decode(path, file.read(), "UTF-8")
+    return text
 
 
 def _numbers(cells: list[str]) -> np.ndarray | None:

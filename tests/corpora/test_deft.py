@@ -72,9 +72,10 @@ def test_a_negative_id_is_left_out(read):
         ("<paire><source>a</source></paire>", "needs one <source> and one <cible>"),
         ("<source>a</source>", "without a <paire>"),
         (pair(source="a & b"), "broken XML"),
-        ("<a>" * 100_000, "broken XML"),
+        ("<a>" * 1000, "50 levels of nesting"),
+        (pair(source=pair()), "a <paire> inside another"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_wrong_pair_gets_its_line_and_cause(read, second, message):
     with pytest.raises(DataError, match=rf"t1\.xml, line 3: .*{message}"):
@@ -85,5 +86,5 @@ def test_a_wrong_pair_gets_its_line_and_cause(read, second, message):
     "doctype", ['[<!ENTITY x "text">]', '[<!ENTITY x SYSTEM "other.txt">]', 'SYSTEM "other.dtd"']
 )
 def test_entities_are_refused(read, doctype):
-    with pytest.raises(DataError, match="entity that is not allowed.*x"):
+    with pytest.raises(DataError, match="entity that is not allowed.*('x'|&x;)"):
         read(pair(source="&x;"), prologue=f"<!DOCTYPE doc {doctype}>")

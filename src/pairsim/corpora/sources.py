@@ -4,7 +4,6 @@ import errno
 import hashlib
 import os
 import time
-from codecs import BOM_UTF8
 from multiprocessing import TimeoutError as Overdue
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -65,7 +64,8 @@ def _download(name: str, path: Path, checksum: str) -> None:
     try:
         content = _get_in_time(url)
         if hashlib.sha256(content).hexdigest() != checksum:
-            if content.removeprefix(BOM_UTF8).lstrip().startswith(b"<"):
+            is_web_page = b"<html" in content[:4096].lower() or content.lstrip().startswith(b"<")
+            if is_web_page:
                 raise ConnectionError("a web page came instead, such as a network's sign-in page")
             raise DataError(f"{url}: wrong checksum, so the download was thrown away.")
         with replacing(path) as scratch:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from pairsim.errors import DataError
-from pairsim.tools.reading.options import Options
+from pairsim.tools.reading.options import LIMITS, Options
 from pairsim.tools.reading.readers import name_those_at_odds, read
 
 
@@ -25,7 +25,9 @@ def read_sheets(folder: str | Path, fewest: int = 2) -> pd.DataFrame:
     try:
         if not Path(folder).expanduser().is_dir():
             raise DataError(f"{folder} is no folder. Make it one, with the raters' sheets in it.")
-        reading = read(folder, Options(scale=(0, 5)), fewest_sheets=fewest)
+        reading = read(
+            folder, Options(scale=(0, 5)), most_dense=LIMITS["cells"], fewest_sheets=fewest
+        )
     except DataError as error:  # a lab takes no flags, so their advice is left out
         how_to_go_on = "Put this right in the folder of sheets, then run this cell again."
         raise SheetError(f"{error.without_advice} {how_to_go_on}") from None

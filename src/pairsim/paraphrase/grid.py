@@ -1,8 +1,8 @@
 """The first paper's experiment: every method on every preprocessing variant."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, product
+from functools import cache, lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -78,29 +78,51 @@ def run_grid(
     y = labels_of(labels, len(sentences) // 2)
     splits = list(splits)
     tokens = Tokens.of(sentences, language)
-    sides = np.array(halves(sentences), dtype=object)
-    folds_without = defaultdict(list)  # the folds that drop each list of stop words
-    for fold, (train, _) in enumerate(splits):
-        folds_without[stop_words_of(sides[:, train].ravel().tolist(), language)].append(fold)
-    every_fold: dict = {frozenset(): range(len(splits))}
+    preprocessed = cache(tokens.preprocessed)  # unigrams and bigrams start from the same tokens
+
+    @cache
+    def stop_words_of_splits() -> list[frozenset[str]]:
+        sides = np.array(halves(sentences), dtype=object)
+        return [stop_words_of(sides[:, train].ravel().tolist(), language) for train, _ in splits]
+
     jobs = []
     for variant in variants:
         check_switches(keep_stopwords=variant.keep_stopwords)
-        shares = every_fold if variant.keep_stopwords else folds_without
-        jobs += [(variant, stop_words, folds) for stop_words, folds in shares.items()]
+        dropped = [frozenset()] * len(splits) if variant.keep_stopwords else stop_words_of_splits()
+        tokens_without = {
+            stop_words: preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
+            for stop_words in dropped
+        }
+        jobs.append(_Job(variant, dropped, tokens_without))
 
-    def rows_of(job: tuple) -> list[dict]:
-        variant, stop_words, folds = job
-        kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
-        counts, rows = kept.pair_counts(variant.ngram), []
-        for method in methods:
-            vectors = method_vectors(counts, method)
-            for fold in folds:
-                train, test = splits[fold]
-                said = LinearSVM(C, random_state).fit(vectors[train], y[train]).predict(vectors)
-                for part, used in (("train", train), ("test", test)):
-                    setting = {"method": method, **variant._asdict(), "fold": fold, "part": part}
-                    rows.append(setting | classification_scores(y[used], said[used]))
-        return rows
+    svm = LinearSVM(C, random_state)
+    score = partial(_score_variant, y=y, splits=splits, methods=methods, svm=svm)
+    rows_of_variants = parallel_map(score, jobs, "Grid")
+    return pd.DataFrame([row for rows in rows_of_variants for row in rows])
 
-    return pd.DataFrame(chain.from_iterable(parallel_map(rows_of, jobs, "Grid")))
+
+class _Job(NamedTuple):
+    """One variant: the stop words that each split drops, and the tokens that each list leaves."""
+
+    variant: Variant
+    stop_words: list[frozenset[str]]
+    tokens_without: dict[frozenset[str], Tokens]
+
+
+def _score_variant(
+    job: _Job, y: np.ndarray, splits: list[Split], methods: Sequence[str], svm: LinearSVM
+) -> list[dict[str, object]]:
+    @lru_cache(maxsize=1)  # built again only when a split has other stop words than the last
+    def matrices(stop_words: frozenset[str]) -> dict[str, sparse.csr_matrix]:
+        counts = job.tokens_without[stop_words].pair_counts(job.variant.ngram)
+        return {method: method_vectors(counts, method) for method in methods}
+
+    rows: dict[str, list[dict[str, object]]] = {method: [] for method in methods}
+    for fold, (train, test) in enumerate(splits):
+        for method, vectors in matrices(job.stop_words[fold]).items():
+            predicted = svm.fit(vectors[train], y[train]).predict(vectors)
+            for part, positions in (("train", train), ("test", test)):
+                setting = {"method": method, **job.variant._asdict(), "fold": fold, "part": part}
+                scores = classification_scores(y[positions], predicted[positions])
+                rows[method].append(setting | scores)
+    return [row for method in methods for row in rows[method]]

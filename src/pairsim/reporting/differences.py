@@ -75,25 +75,46 @@ def check_table(
             )
             continue
         for column in old:
-            allowed = tolerances.get(column)  # for each row of the whole table; None for text
-            cells = zip(new_rows[column].items(), old_rows[column].items(), strict=True)
-            found, compared = [], 0
-            for (row, ours), (old_row, theirs) in cells:
-                compared += not (pd.isna(ours) and pd.isna(theirs))
-                if reason := _objection(ours, theirs, allowed[old_row] if allowed else None):
-                    place = f"{file}, line {row + _FIRST_LINE}"
-                    found.append(f"{place}: {column} is {ours}, committed {theirs} ({reason})")
-            if allowed and column not in _NOT_RESULTS:
-                if declared.get(column) == "answers" and len(found) <= CHANGED_ANSWERS * compared:
-                    found = []
-                outcome.compared += compared
-                outcome.matched += compared - len(found)
-            outcome.differences += found
+            may_change = CHANGED_ANSWERS if declared.get(column) == "answers" else 0
+            _check_column(
+                outcome,
+                file,
+                new_rows[column],
+                old_rows[column],
+                tolerances.get(column),
+                may_change,
+            )
+
+
+def _check_column(
+    outcome: Outcome,
+    file: str,
+    new: pd.Series,
+    old: pd.Series,
+    tolerances: list[Tolerance] | None,
+    may_change: float,
+) -> None:
+    """`tolerances` has one for each row of the whole committed table, or is None for text."""
+    differences, compared = [], 0
+    for (new_row, ours), (old_row, theirs) in zip(new.items(), old.items(), strict=True):
+        if pd.isna(ours) and pd.isna(theirs):
+            continue
+        compared += 1
+        if reason := _objection(ours, theirs, tolerances[old_row] if tolerances else None):
+            place = f"{file}, line {new_row + _FIRST_LINE}"
+            differences.append(f"{place}: {old.name} is {ours}, committed {theirs} ({reason})")
+
+    if tolerances and old.name not in _NOT_RESULTS:
+        if len(differences) <= may_change * compared:
+            differences = []
+        outcome.compared += compared
+        outcome.matched += compared - len(differences)
+    outcome.differences += differences
 
 
 def _objection(new: Any, old: Any, tolerance: Tolerance | None) -> str | None:
     if pd.isna(new) or pd.isna(old):
-        return None if pd.isna(new) and pd.isna(old) else "one is missing"
+        return "one is missing"
     if tolerance is None:
         return None if new == old else "it must be equal"
     try:

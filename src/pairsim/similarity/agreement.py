@@ -4,7 +4,7 @@ import krippendorff
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import sparse, stats
 
 from pairsim.errors import DataError
 from pairsim.evaluation import bootstrap_draws, middle_95, pearson
@@ -144,9 +144,12 @@ def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
         formulas["alpha (nominal)"] = coefficients.nominal_alpha(tally)
         if np.ptp(given.n[given.n > 0]) == 0:
             formulas["Fleiss' kappa"] = coefficients.fleiss_kappa(tally)
-        # AC1 alone counts the items with one score, so it needs draws of its own.
-        scored = given.tally()[0][given.n > 0]
-        rows |= _with_intervals({"Gwet's AC1": coefficients.gwet_ac1(scored)}, scored.shape[0])
+        with_lone_scores = given.tally()[0][given.n > 0]
+        ac1 = {"Gwet's AC1": coefficients.gwet_ac1(with_lone_scores)}
+        if (given.n == 1).any():  # it alone counts such items, so it needs draws of its own
+            rows |= _with_intervals(ac1, with_lone_scores.shape[0])
+        else:
+            formulas |= ac1
     rows |= _with_intervals(formulas, tally.shape[0])
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "low", "high"])
     in_order = [name for name in _ORDER if name in rows]
@@ -167,7 +170,9 @@ def _has_few_steps(values: np.ndarray) -> bool:
     return len(values) <= _MOST_CATEGORIES and (is_whole or points_of(values) is not None)
 
 
-def _checked(scores: ArrayLike, allow_words: bool = False, nominal: bool = False) -> tuple:
+def _checked(
+    scores: ArrayLike, allow_words: bool = False, nominal: bool = False
+) -> tuple[ScoreList, sparse.csr_array, np.ndarray]:
     """The list of scores, the tally of the items that have two to compare, and its values."""
     given = ScoreList.of(scores, allow_words)
     tally, values = given.tally()

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,7 +28,7 @@ class ScoreList:
     vocabulary: list = field(default_factory=list)
 
     @classmethod
-    def of(cls, scores: Any, allow_words: bool = False) -> "ScoreList":
+    def of(cls, scores: "ArrayLike | ScoreList", allow_words: bool = False) -> "ScoreList":
         """From any table, with NaN, None or a mask where missing; sparse columns stay sparse."""
         if isinstance(scores, ScoreList):
             return scores
@@ -37,7 +36,7 @@ class ScoreList:
         item = np.concatenate([rows for rows, _ in filled])
         cells = np.concatenate([cells for _, cells in filled])
         person = np.repeat(np.arange(len(filled)), [len(rows) for rows, _ in filled])
-        shape = (len(scores), len(filled))
+        shape = (len(scores), len(filled))  # type: ignore[arg-type]
         try:
             value = cells.astype(float)
         except (TypeError, ValueError) as error:
@@ -115,25 +114,32 @@ def cell_name(scores: ArrayLike, row: int, column: int) -> str:
     return f"row {label!r}, {column_name(scores, column)}"
 
 
-def _columns(scores: Any) -> list[np.ndarray | pd.Series]:
+def _columns(scores: ArrayLike) -> list[np.ndarray | pd.Series]:
     if isinstance(scores, pd.DataFrame) and scores.shape[1]:
         # A new frame has no attrs, which pandas would copy for each column.
         return [column for _, column in pd.DataFrame(scores).items()]
-    table = np.asarray(_unmasked(scores))
+    if isinstance(scores, list | tuple):
+        rows = [_unmasked(row) for row in scores]
+        table = np.asarray(rows, dtype=object)
+    else:
+        table = np.asarray(_unmasked(scores))
     if table.ndim != 2 or not table.shape[1]:
         raise DataError("Scores must be a rectangular table, items by annotators.")
     return list(table.T)
 
 
-def _unmasked(cells: Any) -> Any:
+def _unmasked(cells: object) -> object:
     """With None in each gap that NumPy marks in a way of its own."""
     if isinstance(cells, list | tuple):
-        return np.array([_unmasked(cell) for cell in cells], dtype=object)
-    if isinstance(cells, np.ma.MaskedArray):
-        return _unmasked(cells.tolist())
-    if isinstance(cells, np.ndarray) and cells.dtype.kind == "U":  # NumPy turns NaN into a word
-        return np.where(cells == "nan", None, cells)  # type: ignore[call-overload]
-    return cells
+        return [None if cell is np.ma.masked else cell for cell in cells]
+    if not isinstance(cells, np.ndarray):
+        return cells
+    is_gap = np.ma.getmaskarray(cells)
+    if cells.dtype.kind in "US":  # among words, NumPy turns NaN into the word "nan"
+        is_gap = is_gap | (np.asarray(cells).astype(str) == "nan")
+    elif not is_gap.any():
+        return np.asarray(cells)
+    return np.where(is_gap, None, np.asarray(cells).astype(object))  # type: ignore[call-overload]
 
 
 def _filled(column: np.ndarray | pd.Series) -> tuple[np.ndarray, np.ndarray]:

@@ -319,13 +319,23 @@ def test_the_encoding_given_applies_to_the_decisions(tmp_path):
     ratings.write_text("id,A1,A2\nx,1,2\ny,4,3\n", "utf-8")
     decided.write_text("id,reason,new score\nx,příliš žluté,2\n", "cp1250")
     study = Study(None, ratings, adjudicated=decided, options={"encoding": "cp1250"})
-    assert not study.warnings() and study.adjudication.reasons[0] == "příliš žluté"
+    listed = disputes(study.campaign, study.adjudication)
+    assert not study.warnings() and listed["reason"][0] == "příliš žluté"
 
 
 def test_without_ids_a_decision_follows_its_sentences_and_not_its_line(tmp_path):
     decided = "line,id,text_a,text_b,A1,A2,new score\n2,1,a b,c d,1,2,4\n"
     reordered = "text_a,text_b,A1,A2\ne f,g h,4,3\na b,c d,1,2\n"
     assert study_of(tmp_path, reordered, decided).decisions.to_dict() == {1: 4}
+
+
+def test_disputes_say_who_gave_which_score(tmp_path):
+    ratings = "id,Ana,Bo,Cy\nx,4,5,5\ny,2,2,2\nz,0,5,2\n"
+    found = disputes(study_of(tmp_path, ratings, "id,new score\nx,5\n").campaign, None)
+    assert found[["id", "Ana", "Bo", "new score"]].to_numpy().tolist() == [
+        ["z", 0, 5, ""],
+        ["x", 4, 5, ""],
+    ]
 
 
 def test_a_crowds_scores_are_checked_in_their_one_cell(tmp_path):
@@ -350,7 +360,8 @@ def test_decisions_in_the_users_own_words_are_carried(tmp_path, name, low, high,
     listed = disputes(first.campaign, first.adjudication)
     (tmp_path / name).write_bytes(dispute_files(listed, first.campaign.scale)[name])
     second = Study(None, tmp_path / "ratings.csv", adjudicated=tmp_path / name, options=options)
-    assert second.decisions.to_dict() == dict(enumerate(first.campaign.scores.loc[0, ["A2", "A1"]]))
+    scores = first.campaign.scores
+    assert second.decisions.to_dict() == {0: scores["A2"][0], 1: scores["A1"][0]}
 
 
 def test_models_are_scored_on_the_gold_file(tmp_path):

@@ -115,7 +115,7 @@ def test_manual_scores(tmp_path):
     models, held_out = table(tmp_path, "models", index_col=0), table(tmp_path, "held_out")
     for name in ("Lex", "Forest", "Combined"):
         expected = [f(held_out.score, held_out[name])[0] for f in (stats.pearsonr, stats.spearmanr)]
-        assert models.loc[name, ["pearson", "spearman"]].tolist() == pytest.approx(expected, 1e-3)
+        assert models.loc[name, ["pearson", "spearman"]].tolist() == pytest.approx(expected, 1e-4)
     train, new, predictions = read_pairs(TRAIN), read_pairs(TEST), table(tmp_path, "predictions")
     assert predictions["source"].tolist() == new["text_a"].tolist()
     expected = SimilarityForest("fr").fit(train, train["score"]).predict(new)

@@ -172,6 +172,12 @@ def test_sheets(read):
     assert read(two, sheet="second") == ROWS
 
 
+def test_a_tab_of_formulas_without_results_still_counts_as_a_table(read):
+    formulas = [["a", "=1+2"], ["=2+2", "b"]]
+    with pytest.raises(DataError, match="several sheets hold a table"):
+        read(workbook(S=[["text_a", "text_b", "score"], ["a", "b", 3]], T=formulas))
+
+
 def test_a_formula_gives_its_stored_result(read):
     source = zipfile.ZipFile(
         io.BytesIO(workbook(S=[["text_a", "text_b", "score"], ["a", "b", "=1+2"]]))

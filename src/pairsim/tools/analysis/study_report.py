@@ -11,7 +11,7 @@ import pandas as pd
 import pooch
 from matplotlib.figure import Figure
 
-from pairsim.embeddings import VectorSource, coverage, load_vectors
+from pairsim.embeddings import ENOUGH_COVERAGE, VectorSource, coverage, load_vectors
 from pairsim.errors import DataError
 from pairsim.files import SAMPLE
 from pairsim.pairs import sentences_of
@@ -110,7 +110,8 @@ class StudyReport:
         if not share > 0:
             raise DataError(f"{self.study.vectors} gives no vector for any word of the sentences.")
         text = f"Your word vectors cover {share:.0%} of the words in the sentences."
-        say(f"> **Warning.** {text} Are they for this language?" if share < 0.5 else text)
+        is_low = share < ENOUGH_COVERAGE
+        say(f"> **Warning.** {text} Are they for this language?" if is_low else text)
         warnings.filterwarnings("ignore", "The word vectors cover only")  # as was just said
         return vectors
 

@@ -20,7 +20,6 @@ _SOLUTION = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _ANY_MARKER = re.compile(r"#\s*(BEGIN|END)\s*SOLUTION", re.I)
-_LINK_TO_PAGE = re.compile(r"\]\(\.\./(glossary|references)")
 _LINK_TO_NOTEBOOK = re.compile(r"\[([^][]+)\]\([^():]+\.ipynb[^()]*\)")
 _BLANKS = {"markdown": "*Your answer here.*", "code": "# Your experiment here."}
 _KEPT_METADATA = ("kernelspec", "language_info")
@@ -32,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     folder = output_folder(args.out, "build/course")
-    texts = {name: _LINK_TO_PAGE.sub(r"](\1", text) for name, text in handouts(_COURSE).items()}
+    texts = {name: _with_pages_beside_it(text) for name, text in handouts(_COURSE).items()}
     for name in _PAGES:  # the study is not handed out
         texts[name] = _LINK_TO_NOTEBOOK.sub(r"\1", (NOTEBOOKS / name).read_text("utf-8"))
     has_extra = find_spec("sphinx_revealjs")
@@ -50,6 +49,12 @@ def main(args: argparse.Namespace) -> int:
     else:
         print('For the slide decks too, run pip install ".[site]" in the clone, then this again.')
     return 0
+
+
+def _with_pages_beside_it(text: str) -> str:
+    for name in _PAGES:
+        text = text.replace(f"](../{name}", f"]({name}")
+    return text
 
 
 def handouts(source: Path) -> dict[str, str]:

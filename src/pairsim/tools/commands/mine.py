@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--threshold",
         metavar="T",
-        type=float,
+        type=_share,
         help="least similarity of an aligned pair, from 0 to 1; raise it for fewer and surer pairs",
     )
     add("--examples", metavar="FILE", help="pairs known to be parallel, for a forest to learn from")
@@ -54,6 +54,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"give a whole number, 1 or more, not {text!r}")
     return int(text)
+
+
+def _share(text: str) -> float:
+    is_number = text.replace(".", "", 1).isdecimal()
+    if not is_number or float(text) > 1:
+        raise argparse.ArgumentTypeError(f"give a number from 0 to 1, not {text!r}")
+    return float(text)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -116,8 +123,6 @@ def _tables(
     from pairsim.similarity.align import THRESHOLD, align
     from pairsim.similarity.mining import mine, mine_documents
 
-    threshold = THRESHOLD if args.threshold is None else args.threshold
-    aligned = align(documents, args.language, threshold)
     if from_folders:
         candidates = mine_documents(documents, args.language, examples=examples)
     else:
@@ -127,6 +132,8 @@ def _tables(
         raise DataError(f"No two different sentences of {args.a} and {args.b} are at all alike.")
     print(f"Found {len(candidates):,} candidate pairs.")
 
+    threshold = THRESHOLD if args.threshold is None else args.threshold
+    aligned = align(documents, args.language, threshold)
     identical = (aligned["text_a"] == aligned["text_b"]).sum()
     print(f"Aligned {len(aligned):,} pairs, {identical:,} of them identical.")
     if from_folders:

@@ -23,7 +23,7 @@ def summarise(results: Path, written: list[Path], committed: Path) -> str | None
     for corpus, files in sorted(outcome.passed_over.items()):
         if not is_sample(corpus):
             print(f"Not compared, since none are committed for {corpus}: {', '.join(files)}")
-    _print_samples({corpus for record in records.values() for corpus in record["corpora"]})
+    _print_samples({corpus for record in records.values() for corpus in record.get("corpora", ())})
     return _complaint(outcome)
 
 

@@ -43,13 +43,18 @@ def replace_committed(out: Path, written: list[Path], sources: dict[Path, bytes]
             scratch = all_copied.enter_context(replacing(ROOT / file))
             shutil.copyfile(out / file, scratch)
             if file.suffix == ".ipynb":
-                notebook = without_injected_parameters(scratch)
-                for cell in notebook.cells:  # the corpora are not ours to publish
-                    if "outputs" in cell and "corpus-text" in cell.metadata.get("tags", []):
-                        cell.outputs = []
-                save(notebook, scratch)
+                _make_fit_to_commit(scratch)
     for prefix in prefixes_among(written):
         for old in (*ROOT.glob(f"figures/{prefix}_*.png"), *ROOT.glob(f"results/{prefix}_*.csv")):
             if old.relative_to(ROOT) not in written:
                 old.unlink()
     print(f"Updated {len(written)} committed files.")
+
+
+def _make_fit_to_commit(path: Path) -> None:
+    """Drop local paths, and the outputs tagged `corpus-text`, which are not ours to publish."""
+    notebook = without_injected_parameters(path)
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and "corpus-text" in cell.metadata.get("tags", []):
+            cell.outputs = []
+    save(notebook, path)

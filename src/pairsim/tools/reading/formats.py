@@ -234,13 +234,14 @@ def _tabs(path: Path, content: bytes) -> list[Grid]:
         cells = enumerate(tab.to_python(skip_empty_area=False), 1)
         rows = [(line, list(map(_text_in_a_workbook, row))) for line, row in cells]
         grid = Grid(f"{path}, {place}", "workbook", f"workbook, {place}", rows, sheet=about.name)
-        if about.visible != SheetVisibleEnum.Visible:
-            grid.aside = "hidden"
-        elif all(n_filled(row) < 2 for _, row in rows):  # as on a tab of instructions
-            grid.aside = "it holds no table"
         tabs[about.name] = grid
     if has_formulas:
         _put_back_failures(content, tabs)
+    for about, grid in zip(book.sheets_metadata, tabs.values(), strict=True):
+        if about.visible != SheetVisibleEnum.Visible:
+            grid.aside = "hidden"
+        elif all(n_filled(row) < 2 for _, row in grid.rows):  # as on a tab of instructions
+            grid.aside = "it holds no table"
     return list(tabs.values())
 
 

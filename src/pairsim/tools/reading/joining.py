@@ -16,7 +16,7 @@ from pairsim.tools.reading.names import TEXTS
 from pairsim.tools.reading.options import Options, Scale
 from pairsim.tools.reading.roles import Roles
 from pairsim.tools.reading.sheets import TAKE_IT_OUT, Sheet, one_for_each_annotator
-from pairsim.tools.reading.values import is_corrected, looks_like_a_score, number, unwrapped
+from pairsim.tools.reading.values import likeness, looks_like_a_score, number, unwrapped
 
 _ITEM_ROLES = ("id", *TEXTS, "document", "split", "group")  # the same in every annotator's sheet
 Item = dict[Sheet, int]  # its row in each sheet that has it
@@ -59,7 +59,7 @@ def from_sheets(
     about = str(place), "sheets", f"{len(sheets)} sheets, joined by id"
     joined = Table(*about, header, columns, lines, unused, row_noun="id", row_names=columns[0])
     layout.items = Roles(joined, options, of)
-    if not (options.order or options.positive or options.nominal):
+    if not (options.scale or options.order or options.positive or options.nominal):
         of_mine = (0, 5) if any(map(own_files.is_pair_id, keys)) else None
         layout.allowed = next(filter(None, map(_allowed_scale, found)), of_mine)
     return layout
@@ -128,7 +128,7 @@ def _settled(items: list[Item], warnings: list[str]) -> list[list[str]]:
             texts = cell("text_a", row) or a, cell("text_b", row) or b  # a sheet may lack them
             elsewhere = shared.get(texts, item)
             if texts != (a, b):
-                strangers[sheet] += elsewhere is not item or not is_corrected(a + b, "".join(texts))
+                strangers[sheet] += elsewhere is not item or likeness("".join(texts), a + b) <= 0.8
                 place = f"{sheet.title}, {table.where([row])}"
                 warnings.append(f"{place}: the sentences differ from those that are used.")
             if strangers[sheet] > 1 or (sheet not in elsewhere and len(item) == 1):

@@ -15,6 +15,7 @@ LIMITS = {
     "columns": 16_384,
     "cells": 20_000_000,
     "characters in a cell": 32_767,  # as in Excel
+    "levels of nesting": 50,
 }
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 
@@ -119,13 +120,21 @@ def _deft_pairs(path: Path, text: str) -> Iterator[Record]:
 def _elements(path: Path, text: str) -> dict[Element, int]:
     """Every element, with the line on which it starts. Its tag loses its namespace."""
     lines: dict[Element, int] = {}
+    builder = TreeBuilder()
+    around: list[str] = []  # the tags that are open
 
-    def new_element(tag: str, attributes: dict[str, str]) -> Element:
-        element = Element(tag.split("}")[-1].lower(), attributes)
-        lines[element] = expat.CurrentLineNumber
-        return element
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        name, line = tag.split("}")[-1].lower(), expat.CurrentLineNumber
+        check_limit(f"{path}, line {line}", len(around), "levels of nesting")
+        if name == "paire" and name in around:
+            raise DataError(f"{path}, line {line}: a <paire> inside another.")
+        around.append(name)
+        lines[builder.start(name, attributes)] = line
 
-    parser = ElementTree.XMLParser(target=TreeBuilder(new_element))
+    def end(tag: str) -> None:
+        builder.end(around.pop())
+
+    parser = ElementTree.XMLParser(target=SimpleNamespace(start=start, end=end, data=builder.data))
     expat = parser.parser
     try:
         parser.feed(text.lstrip())

@@ -141,9 +141,9 @@ def are_typed_scores(cells: list[str]) -> bool:
     return all(given is not None and given <= 100 and given % 0.5 == 0 for given in numbers)
 
 
-def is_corrected(text: str, other: str) -> bool:
-    """Whether two texts are alike enough for one to be a correction of the other."""
-    return SequenceMatcher(None, text, other, autojunk=False).ratio() > 0.8
+def likeness(text: str, other: str) -> float:
+    """From 0 to 1. A text that was only corrected stays near 1."""
+    return SequenceMatcher(None, text, other, autojunk=False).ratio()
 
 
 def _is_given(cell: str) -> bool:
