@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.utils.extmath import safe_sparse_dot
 
 from pairsim.progress import progress
 from pairsim.text import Tokens
@@ -61,7 +62,7 @@ def nearest(a: sparse.csr_matrix, b: sparse.csr_matrix, size: int) -> sparse.coo
     for start in progress(range(0, n_a, rows_a_block), "Searching"):
         block = slice(start, start + rows_a_block)
         distance = np.abs(place_a[block, None] - place_b)
-        distance -= (left[block] @ right).toarray()
+        distance -= safe_sparse_dot(left[block], right, dense_output=True)
         kept[block] = np.argpartition(distance, size - 1)[:, :size]
     rows, columns = np.arange(n_a).repeat(size), kept.ravel()
     return sparse.coo_matrix((_cosines_of(a, b, rows, columns), (rows, columns)), (n_a, n_b))
