@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count, pairwise
 
 import numpy as np
@@ -25,6 +25,8 @@ from pairsim.text.languages import (
 
 _DROPPED = -1  # in place of the number of a token that is left out
 _LEARNT_STOP_WORDS = 30  # for a language without a list
+
+_tokenise_once = lru_cache(maxsize=2**18)(tokenise)  # each fold and model meets the same words
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Tokens:
             ids += map(numbers.__getitem__, sentence.split())
             ends.append(len(ids))
         stretches = cls(list(numbers), np.array(ids, np.int32), np.diff(ends), code)
-        return stretches.replace(lambda stretch: tokenise(stretch, code, rules))
+        return stretches.replace(lambda stretch: _tokenise_once(stretch, code, rules))
 
     @classmethod
     def of_lists(cls, sentences: Sequence[Sequence[str]]) -> "Tokens":
