@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import socket
@@ -29,6 +30,11 @@ def pytest_configure():
         "LOKY_MAX_CPU_COUNT",
     ):
         os.environ[name] = "1"
+
+
+def pytest_collection_finish():
+    """The libraries stay to the end, so the garbage collector need not search them each time."""
+    gc.freeze()
 
 
 @pytest.fixture

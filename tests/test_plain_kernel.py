@@ -15,8 +15,10 @@ from pairsim.tools.commands.execute import closing_event_loop
 WIDGET_MESSAGES = 1000
 # The forests are small here. `pairsim run --check` grows them whole, each notebook in a new kernel.
 FRESH_START = """
+import gc
 from sklearn.ensemble import RandomForestRegressor
 RandomForestRegressor.__init__.__defaults__ = (5,)
+gc.freeze()  # or the reset would search every library for garbage
 %reset -f
 """
 
