@@ -9,14 +9,23 @@ import pytest
 import pairsim
 
 
+def our_methods(found):
+    methods = [method for _, method in inspect.getmembers(found, inspect.isfunction)]
+    return [method for method in methods if method.__module__.startswith("pairsim")]
+
+
 def documented(name):
     """The object and, of a class, the public methods that pairsim gives a full docstring."""
     found = getattr(pairsim, name)
-    if not inspect.isclass(found):
-        return [found]
-    methods = [method for _, method in inspect.getmembers(found, inspect.isfunction)]
-    ours = [method for method in methods if method.__module__.startswith("pairsim")]
-    return [found, *(method for method in ours if ">>>" in (method.__doc__ or ""))]
+    return [found, *(method for method in our_methods(found) if ">>>" in (method.__doc__ or ""))]
+
+
+@pytest.mark.parametrize("name", pairsim.__all__)
+def test_help_shows_the_names_of_types_and_not_their_definitions(name):
+    found = getattr(pairsim, name)
+    for function in [found, *our_methods(found)]:
+        assert len(str(inspect.signature(function))) < 350
+        assert "numpy." not in str(inspect.signature(function))
 
 
 @pytest.mark.parametrize("name", sorted(set(pairsim.__all__) - {"DataError"}))

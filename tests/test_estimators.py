@@ -1,6 +1,5 @@
 """What every estimator promises: scikit-learn's conventions, and clear errors."""
 
-import inspect
 import pickle
 import subprocess
 import sys
@@ -98,14 +97,6 @@ def test_the_heavier_of_two_contrary_labels_wins(name, few):
     for wrong in ([1] * 79, [-1] + [1] * 79, [0] * 80, [np.nan] * 80):
         with pytest.raises(DataError, match="sample_weight"):
             model.fit(twice, y, sample_weight=wrong)
-
-
-@pytest.mark.parametrize("name", [*TRANSFORMERS, *PREDICTORS, *COMBINED, "LinearSVM"])
-def test_help_shows_the_names_of_types_and_not_their_definitions(name):
-    for _, method in inspect.getmembers(getattr(pairsim, name), inspect.isfunction):
-        if method.__module__.startswith("pairsim"):
-            assert len(str(inspect.signature(method))) < 350
-            assert "numpy." not in str(inspect.signature(method))
 
 
 def test_grid_search_scores_as_cross_val_score_does(few):

@@ -1,5 +1,7 @@
 """How far annotators agree. Tables are items by annotators, with NaN or None where missing."""
 
+from __future__ import annotations
+
 import krippendorff
 import numpy as np
 import pandas as pd

@@ -1,5 +1,7 @@
 """Find candidate pairs in two comparable texts (the second paper, section 2.1)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
 
