@@ -47,16 +47,29 @@ def test_stored_sheets_and_disputes_give_the_same_gold_in_the_stored_folder(unpa
     assert_kept(old_tables, campaign / "ratings")
 
 
-def test_stored_sheets_give_back_every_score(unpack):
-    campaign = unpack("v2/campaign.zip")
+@pytest.mark.parametrize("version", [3, 4])
+def test_a_stored_campaign_goes_on_from_its_list_of_disputes(unpack, monkeypatch, version):
+    campaign = unpack(f"v{version}/campaign.zip")
+    monkeypatch.chdir(campaign)
+    old_gold = pd.read_csv("gold.csv")
+    assert old_gold["adjudicated"].any()
+    flags = ["--out", "ratings", "--no-models", "--adjudicated", "ratings/disputes.xlsx"]
+    assert main(["analyse", "filled", *flags]) == 0
+    assert_kept({"gold.csv": old_gold}, campaign / "ratings")
+
+
+@pytest.mark.parametrize("version", [2, 3, 4])
+def test_stored_sheets_give_back_every_score(unpack, version):
+    campaign = unpack(f"v{version}/campaign.zip")
     typed = pd.read_csv(campaign / "typed.csv")
     expected = typed.pivot(index="id", columns="annotator", values="score")
     ratings = read_ratings(campaign / "filled")
     assert ratings.scores.set_axis(ratings.pairs["id"]).to_dict() == expected.to_dict()
 
 
-def test_a_stored_gold_file_is_read_with_its_adjudicated_scores(unpack):
-    path = unpack("v2/campaign.zip") / "gold.csv"
+@pytest.mark.parametrize("version", [2, 3, 4])
+def test_a_stored_gold_file_is_read_with_its_adjudicated_scores(unpack, version):
+    path = unpack(f"v{version}/campaign.zip") / "gold.csv"
     gold, pairs = pd.read_csv(path), read_pairs(path)
     assert pairs["score"].tolist() == gold["gold"].tolist()
     assert pairs["text_b"].tolist() == gold["text_b"].tolist()
@@ -82,7 +95,7 @@ def test_a_stored_site_is_known_as_ours_and_replaced(unpack):
     assert (site / "index.html").read_bytes() == b"new"
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_a_new_run_goes_into_a_stored_folder_and_spares_the_other_results(unpack, version):
     out = unpack(f"v{version}/run.zip")
     others = {path: path.read_bytes() for path in out.glob("results/0[2-9]*")}

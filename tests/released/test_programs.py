@@ -1,4 +1,4 @@
-"""What the last release showed its users still runs: its labs, its manual and its docstrings."""
+"""What the last two releases showed their users still runs: labs, manual and docstrings."""
 
 import doctest
 import runpy
@@ -8,9 +8,9 @@ import pytest
 from pairsim.files import ROOT
 
 
-@pytest.fixture
-def programs(unpack):
-    return unpack("v3/programs.zip")
+@pytest.fixture(params=[3, 4])
+def programs(unpack, request):
+    return unpack(f"v{request.param}/programs.zip")
 
 
 @pytest.mark.parametrize(("lab", "checks"), [(1, 5), (2, 5), (3, 4), (4, 5), (5, 2)])
@@ -24,6 +24,9 @@ def test_the_manuals_examples_run_on_the_sample(programs, page, monkeypatch):
     monkeypatch.chdir(ROOT)
     path = programs / f"{page}.py"
     code = path.read_text("utf-8").replace('load_corpus("msrp")', 'load_corpus("sample-en")')
+    code = code.replace('"stsb-fr"', '"sample-fr-pairs"')
+    code = code.replace("column_for_each_point", "tests/tools/reading/cases/column_for_each_point")
+    code = code.partition("import subprocess")[0]  # the rest runs a notebook, as test_docs.py does
     path.write_text(code, "utf-8")
     names = runpy.run_path(str(path), {"data": "sample", "out_dir": programs})
     assert len(names.get("pairs", names.get("test_pairs"))) > 50

@@ -78,7 +78,8 @@ def models(version):
     table = np.random.default_rng(0).normal(size=(16, 3))
     yield "table", LinearSVM().fit(table, labels(english)), table
 
-    options = {"ngram": 2, "keep_stopwords": False, "lowercase": True, "language": "us"}
+    unknown = "us" if version < 4 else "und"  # format 4 refuses a code that is no language's
+    options = {"ngram": 2, "keep_stopwords": False, "lowercase": True, "language": unknown}
     for name in ESTIMATORS[:3]:
         yield "options", fitted(name, english, **options), english
 

@@ -71,10 +71,10 @@ def test_every_scikit_learn_of_the_lock_has_its_stored_models():
 
 
 @pytest.mark.parametrize("library", LOCKED)
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_model_answers_as_before_or_names_its_scikit_learn(version, library):
     for (case, name), (content, X, expected) in release(version, library)["models"].items():
-        model = loaded(content, name, library)
+        model = loaded(content, name, library) if version < 4 else pickle.loads(content)
         if model is None:
             continue
         if version < 3 and name == "LexicalOverlap" and case in DIFFERING:
@@ -100,7 +100,7 @@ def test_so_do_the_larger_models_that_were_stored_on_the_day_of_release(version,
 
 
 @pytest.mark.parametrize("library", LOCKED)
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_stored_ratings_are_whole(version, library, french_sample):
     content, alpha = release(version, library)["ratings"]
     old = pickle.loads(content)
