@@ -14,7 +14,7 @@ from sklearn.ensemble import RandomForestRegressor
 from pairsim import load_corpus
 from pairsim.corpora.sources import is_present
 from pairsim.evaluation import uncertainty
-from pairsim.tools.commands import execute, schedule, staging
+from pairsim.tools.running import execute, schedule, staging
 
 
 def pytest_configure():

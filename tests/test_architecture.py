@@ -17,14 +17,14 @@ LAYERS = [
     {"estimators"},
     {"corpora", "embeddings"},
     {"paraphrase", "similarity"},
-    {"combined"},
+    {"alignment", "combined"},
     {"reporting"},
     {"course"},
     {"tools"},
     {"__main__", "__init__"},
 ]
 # These read a user's file: labelled pairs, DEFT's XML, and a class's rating sheets.
-MAY_IMPORT_A_READER = {"corpora/labelled.py", "corpora/formats.py", "course/class_ratings.py"}
+MAY_IMPORT_A_READER = {"corpora/preparation.py", "corpora/formats.py", "course/class_ratings.py"}
 
 STUDY = """
 import sys

@@ -9,7 +9,7 @@ from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
 from pairsim.files import NOTEBOOKS
-from pairsim.tools.commands.execute import closing_event_loop
+from pairsim.tools.running.execute import closing_event_loop
 
 # JupyterLab drops output above 1,000 messages a second, so a whole notebook may not send more.
 WIDGET_MESSAGES = 1000

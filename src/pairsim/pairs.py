@@ -101,7 +101,7 @@ def check_seed(seed: object) -> None:
         raise DataError(f"seed must be a whole number from 0 to 2,147,483,647, not {seed!r}.")
 
 
-def listed(X: Pairs) -> Pairs:
+def as_list(X: Pairs) -> Pairs:
     """An iterator of pairs as a list, for code that reads its pairs more than once."""
     return list(X) if isinstance(X, Iterator) else X
 

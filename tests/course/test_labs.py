@@ -18,8 +18,8 @@ from pairsim import DissimilarityVectorizer, LinearSVM
 from pairsim.course.exercises import EXERCISES
 from pairsim.course.explaining import explain
 from pairsim.files import NOTEBOOKS
-from pairsim.tools.commands.execute import closing_event_loop
-from pairsim.tools.commands.parameters import parameters_of
+from pairsim.tools.running.execute import closing_event_loop
+from pairsim.tools.running.parameters import parameters_of
 
 LABS = {path.name[3]: path for path in sorted(NOTEBOOKS.glob("course/lab*.ipynb"))}
 PATIENCE = 300  # seconds; this guards against a hang, and is no target for speed

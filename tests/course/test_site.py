@@ -12,8 +12,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 import pairsim
 from pairsim.files import NOTEBOOKS, ROOT, write_text
-from pairsim.tools.commands import site, site_pages
+from pairsim.tools.commands import site
 from pairsim.tools.commands.cli import main
+from pairsim.tools.publishing import site_pages
 
 needs_sphinx = pytest.mark.skipif(not find_spec("myst_nb"), reason="needs the site extra")
 PIXEL = (

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from pairsim.course import slide_parts
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS, RESULTS
-from pairsim.tools.commands.slides import deck
+from pairsim.tools.publishing.slides import deck
 
 DECKS = ["dissimilarity_kernels", "french_corpus"]
 PARTS = ["The problem", "The method", "The result", "What we found", "Questions for the room"]

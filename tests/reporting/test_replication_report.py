@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from pairsim.files import NOTEBOOKS
-from pairsim.tools.commands import execute
+from pairsim.tools.running import execute
 
 pytestmark = pytest.mark.usefixtures("no_kernel")
 

@@ -4,10 +4,10 @@ import pytest
 
 from pairsim.errors import DataError, RunError
 from pairsim.files import ROOT
-from pairsim.reporting.differences import check_results
 from pairsim.reporting.published import KERNELS
 from pairsim.reporting.report import Report
 from pairsim.reporting.results import read_provenance
+from pairsim.tools.running.result_checks import check_results
 
 COMMITTED = {"name": ["a", "b"], "pairs": [1000, 5], "accuracy": [75.0, None], "r": [0.7, 0.5]}
 UNIT = {"*": "points", "r": "fraction"}

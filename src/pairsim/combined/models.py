@@ -18,9 +18,9 @@ from pairsim.embeddings import VectorSource
 from pairsim.estimators import PairEstimator, ScoresInOrder
 from pairsim.pairs import (
     Pairs,
+    as_list,
     check_same_order,
     labels_of,
-    listed,
     scores_of,
     sentences_of,
     weights_of,
@@ -61,7 +61,7 @@ class _Combined(PairEstimator):
 
     def _predict(self, X: Pairs) -> np.ndarray:
         check_is_fitted(self)
-        X = listed(X)
+        X = as_list(X)
         features = self.features_.transform(X)
         if self.encoder_:
             features = with_encoding(features, encoding(self.encoder_, X).vectors)
@@ -118,7 +118,7 @@ class CombinedClassifier(ScoresInOrder, ClassifierMixin, _Combined):
     def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the pairs X and their labels y."""
         check_same_order(X, y)
-        X = listed(X)
+        X = as_list(X)
         labels = labels_of(y, n_pairs=len(sentences_of(X)) // 2)
         classes, zero_or_one = np.unique(labels, return_inverse=True)
         self._fit(X, zero_or_one, sample_weight, KernelClassification(self.random_state))
@@ -179,7 +179,7 @@ class CombinedRegressor(ScoresInOrder, RegressorMixin, _Combined):
     def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the pairs X and their scores y."""
         check_same_order(X, y)
-        X = listed(X)
+        X = as_list(X)
         scores = scores_of(y, n_pairs=len(sentences_of(X)) // 2)
         self._fit(X, scores, sample_weight, KernelRegression(self.random_state))
         return self

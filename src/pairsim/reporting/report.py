@@ -11,7 +11,6 @@ from typing import Any, Literal
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pairsim.corpora.labelled import prepared, read_file
 from pairsim.corpora.named import (
     TITLES,
     choose_corpus,
@@ -20,6 +19,7 @@ from pairsim.corpora.named import (
     language_of,
     load_corpus,
 )
+from pairsim.corpora.preparation import prepared, read_file
 from pairsim.corpora.readers import Ratings
 from pairsim.corpora.sources import checksum_of
 from pairsim.errors import DataError

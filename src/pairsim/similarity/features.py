@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
 from pairsim.estimators import PairEstimator
-from pairsim.pairs import Pairs, check_same_order, halves, in_chunks, listed, sentences_of
+from pairsim.pairs import Pairs, as_list, check_same_order, halves, in_chunks, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.arrays import ratio
 from pairsim.similarity.word_vectors import cwasa, wavg
@@ -94,7 +94,7 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
 
     def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
         """`fit`, then `transform`."""
-        pairs = listed(X)
+        pairs = as_list(X)
         return self.fit(pairs, y).transform(pairs)
 
     def transform(self, X: Pairs) -> np.ndarray:

@@ -29,8 +29,8 @@ from pairsim import (
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
 from pairsim.tools.analysis import study_report
 from pairsim.tools.analysis.study import Study
-from pairsim.tools.commands import execute
 from pairsim.tools.commands.cli import main
+from pairsim.tools.running import execute
 
 pytestmark = pytest.mark.usefixtures("quickly")
 MANUAL = (ROOT / "docs" / "your-data.md").read_text(encoding="utf-8")

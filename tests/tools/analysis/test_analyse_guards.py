@@ -3,8 +3,8 @@
 import pytest
 
 from pairsim.tools.analysis.study import Study
-from pairsim.tools.commands import execute
 from pairsim.tools.commands.cli import main
+from pairsim.tools.running import execute
 
 
 def rows(header, *tails, count=12):

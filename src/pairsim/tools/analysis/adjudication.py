@@ -7,7 +7,7 @@ import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.similarity.gold import DROP
-from pairsim.tools.analysis import slips
+from pairsim.tools.analysis import list_checks as slips
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.dispute_list import NEW_SCORE, REASON, UNDO, Verdict
 from pairsim.tools.analysis.filled_list import Row, read_lists

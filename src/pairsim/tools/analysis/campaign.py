@@ -13,7 +13,7 @@ from pairsim.tools.analysis.dispute_list import OUR_COLUMNS, Scale
 from pairsim.tools.analysis.filled_list import Row
 from pairsim.tools.reading.names import TEXTS
 from pairsim.tools.reading.readers import Reading
-from pairsim.tools.reading.values import likeness, number
+from pairsim.tools.reading.values import likeness, parse_number
 
 SHOWN_ROUNDED = 0.0051  # a spreadsheet can save a number as it shows it, with two decimals
 _NO_NAMES_FOR_PEOPLE = {"Avg", "Vote", *OUR_COLUMNS} - {"scores"}  # our tables have such columns
@@ -113,4 +113,4 @@ def _tally(scores: dict[str, float]) -> Counter[float]:
 def _as_typed(cell: object) -> str:
     """Without what a spreadsheet changes: 007 becomes 7, and our guard against formulas may go."""
     text = str(cell).lstrip("'")
-    return sentence_key(text) if number(text) is None else repr(number(text))
+    return sentence_key(text) if parse_number(text) is None else repr(parse_number(text))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pairsim.similarity.gold import DROP
 from pairsim.tools.analysis.export import DECIMALS, Entry, csv_bytes, xlsx_bytes
-from pairsim.tools.reading.values import number, value
+from pairsim.tools.reading.values import parse_number, value
 
 NEW_SCORE, REASON, COMMENTS = "new score", "reason", "comments"
 DISSENT = "dissent"  # ranks categories, as `sd` does scores: the share of answers against the vote
@@ -51,14 +51,14 @@ class Scale:
         if command := {DROP: DROP, "dropped": DROP, UNDO: UNDO}.get(cell.casefold()):
             return command
         takes_yes_and_no = self.words and self.low == 0
-        given = value(cell) if takes_yes_and_no else number(cell)
+        given = value(cell) if takes_yes_and_no else parse_number(cell)
         if self.nominal or given is None or not self.low <= given <= self.high:
             return None
         return round(given, DECIMALS)
 
     def score(self, cell: str) -> Verdict | None:
         """A score as our files hold it: a number, or the name of a category."""
-        return self.verdict(cell) if self.nominal else number(cell)
+        return self.verdict(cell) if self.nominal else parse_number(cell)
 
     def spelling(self, verdict: Verdict) -> Verdict:
         """What to write in a list, so that `verdict` reads it back."""
@@ -76,7 +76,7 @@ class Scale:
 
 
 def _spelling_key(cell: str) -> float | str | None:
-    return cell.lstrip("'").casefold() if number(cell) is None else number(cell)
+    return cell.lstrip("'").casefold() if parse_number(cell) is None else parse_number(cell)
 
 
 def dispute_files(listed: pd.DataFrame, scale: Scale) -> dict[str, bytes]:

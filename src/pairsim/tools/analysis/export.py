@@ -16,7 +16,7 @@ from openpyxl.styles import Alignment, Font, NamedStyle
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from pairsim.text.sentences import one_line
+from pairsim.alignment.sentences import one_line
 from pairsim.tools.reading.own_files import LIKE_A_FORMULA, guarded
 
 DECIMALS = 6

@@ -9,7 +9,7 @@ from pairsim.tools.reading.cells import Table, table_of
 from pairsim.tools.reading.formats import read_grids
 from pairsim.tools.reading.names import key_of
 from pairsim.tools.reading.options import Options
-from pairsim.tools.reading.values import MISSING, number, value
+from pairsim.tools.reading.values import MISSING, parse_number, value
 
 _OUR_NAMES = {key_of(name): name for name in OUR_COLUMNS}
 _MOST_TITLE_ROWS = 30
@@ -89,5 +89,5 @@ def _of_gold(row: Row) -> Row:
     cells = {key_of(heading): cell for heading, cell in row.others.items()}
     gold, mark = cells.get("gold", ""), cells.get("adjudicated", "")
     is_marked = value(mark) == 1 or mark.casefold() == "wahr"
-    is_decided = is_marked or (row["mean"] and number(gold) != number(row["mean"]))
+    is_decided = is_marked or (row["mean"] and parse_number(gold) != parse_number(row["mean"]))
     return Row(row.place, row.ours | {"mean": "", NEW_SCORE: gold if is_decided else ""}, {}, True)

@@ -9,7 +9,7 @@ from pairsim.evaluation import compare
 from pairsim.reporting import as_text, p_text, with_interval
 from pairsim.similarity.agreement import against_the_rest, alpha
 from pairsim.tools.analysis.trial import Trial
-from pairsim.tools.reading.cells import listed
+from pairsim.tools.reading.cells import comma_list
 
 LEX = "Lex"
 FEWEST_ITEMS = 20  # below this, a bootstrap interval is far too narrow to judge by
@@ -116,7 +116,7 @@ def odd_ones_out(scores: pd.DataFrame, at_odds: pd.Series, level: str = "interva
         return []
     claim = "Agrees least with the others" if at_odds.empty else "Agrees with nobody"
     return [
-        f"{claim}: **{as_text(listed(list(names)))}**. Without those scores, {level} alpha would "
+        f"{claim}: **{as_text(comma_list(list(names)))}**. Without those scores, {level} alpha would "
         f"be {without:z.3f}; they count in every other figure here, and in `gold.csv`. Were the "
         "rows sorted without the scores, or was the scale reversed?"
     ]

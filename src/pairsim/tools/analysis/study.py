@@ -25,7 +25,7 @@ from pairsim.tools.analysis.adjudication import Adjudication
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.trial import Trial, by_cross_validation, on_test_pairs
 from pairsim.tools.folders import SharedFolder
-from pairsim.tools.reading.cells import listed
+from pairsim.tools.reading.cells import comma_list
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
 from pairsim.tools.reading.readers import Kind, Reading, read
 
@@ -202,7 +202,7 @@ class Study:
         if len(self.at_odds):
             sheets = self.first.sheets
             names = [sheets[name].title if name in sheets else name for name in self.at_odds.index]
-            found.append(f"Agrees with nobody, though the others agree: {listed(names)}.")
+            found.append(f"Agrees with nobody, though the others agree: {comma_list(names)}.")
         return found
 
     def left_out_of_gold(self) -> str:

@@ -1,1 +1,1 @@
-"""The command line: running notebooks, and the folders and pages that come of it."""
+"""The command line: each module parses the arguments of one command."""

@@ -84,8 +84,8 @@ def _with_full_paths(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _report(kind: str, settings: dict[str, Any], outputs: list[str]) -> dict[str, bytes]:
     """Run the notebook in a scratch folder, and return the files that it made."""
-    from pairsim.tools.commands.execute import NotebookError, execute, parameters_of
-    from pairsim.tools.commands.page import finish_report
+    from pairsim.tools.analysis.page import finish_report
+    from pairsim.tools.running.execute import NotebookError, execute, parameters_of
 
     source = NOTEBOOKS / "your_data" / f"{kind}.ipynb"
     parameters = {name: settings[name] for name in parameters_of(source) if name in settings}

@@ -9,7 +9,7 @@ from typing import Any
 
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS, output_folder, write_text
-from pairsim.tools.commands.slides import deck
+from pairsim.tools.publishing.slides import deck
 
 _COURSE = NOTEBOOKS / "course"
 _PAGES = ("glossary.md", "references.md")  # the labs link to these

@@ -67,7 +67,7 @@ def main(args: argparse.Namespace) -> int:
     from pairsim.text import language_code
     from pairsim.tools.analysis.export import csv_bytes
     from pairsim.tools.analysis.workbooks import with_ids
-    from pairsim.tools.commands.documents import paired_files
+    from pairsim.tools.reading.documents import paired_files
 
     if (args.size or args.draw_from) and not args.sheets:
         raise DataError("--size and --draw-from are about the sheets; give --sheets N too.")
@@ -102,7 +102,7 @@ def main(args: argparse.Namespace) -> int:
 def _documents(
     a: Path, b: Path, files: dict[str, tuple[Path, Path]], args: argparse.Namespace
 ) -> dict[str, tuple[list[str], list[str]]]:
-    from pairsim.tools.commands.documents import describe, read_texts
+    from pairsim.tools.reading.documents import describe, read_texts
 
     paths_a, paths_b = zip(*files.values(), strict=True)
     texts = read_texts([*paths_a, *paths_b], args.language, args.encoding, args.read_as)
@@ -120,8 +120,8 @@ def _tables(
     from_folders: bool,
     args: argparse.Namespace,
 ) -> "dict[str, pd.DataFrame]":
-    from pairsim.similarity.align import THRESHOLD, align
-    from pairsim.similarity.mining import mine, mine_documents
+    from pairsim.alignment.align import THRESHOLD, align
+    from pairsim.alignment.mining import mine, mine_documents
 
     if from_folders:
         candidates = mine_documents(documents, args.language, examples=examples)
@@ -173,7 +173,7 @@ def _sheets(pairs: "pd.DataFrame", source: str, annotators: int, size: int) -> d
 
 
 def _examples(path: Path, encoding: str | None) -> "pd.DataFrame":
-    from pairsim.text.sentences import one_line
+    from pairsim.alignment.sentences import one_line
     from pairsim.tools.reading.readers import read_pairs
 
     pairs = read_pairs(path, encoding=encoding)

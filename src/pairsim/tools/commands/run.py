@@ -8,8 +8,8 @@ from typing import Any
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS, ROOT, output_folder
 from pairsim.linguistics.extras import require_extras
-from pairsim.tools.commands.parameters import listing, parameters_of, typed_parameters
-from pairsim.tools.commands.schedule import run_in_order, short_name
+from pairsim.tools.running.parameters import listing, parameters_of, typed_parameters
+from pairsim.tools.running.schedule import run_in_order, short_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,8 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     # Imported here, so that `pairsim --help` need not wait for pandas and Jupyter.
-    from pairsim.tools.commands import update
-    from pairsim.tools.commands.summary import summarise
+    from pairsim.tools.running import update
+    from pairsim.tools.running.summary import summarise
 
     notebooks = select(args.notebooks)
     if args.update:
@@ -135,8 +135,8 @@ def _known() -> list[Path]:
 
 def run_all(parameters: dict[Path, dict[str, Any]], out: Path) -> list[Path]:
     """Run the notebooks into `out`, and return the files written."""
-    from pairsim.tools.commands.execute import kill_kernels
-    from pairsim.tools.commands.staging import prepare, run_notebook
+    from pairsim.tools.running.execute import kill_kernels
+    from pairsim.tools.running.staging import prepare, run_notebook
 
     def run(path: Path) -> list[Path]:
         # An optional notebook outlasts the others, so it takes all the cores.

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from pairsim.errors import RunError
 from pairsim.files import output_folder
-from pairsim.tools.commands.site_pages import gather
 from pairsim.tools.folders import SharedFolder
+from pairsim.tools.publishing.site_pages import gather
 
 _EXTRA = ("sphinx", "myst_nb", "furo", "sphinx-mathjax-offline")
 

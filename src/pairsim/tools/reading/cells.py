@@ -12,21 +12,21 @@ from pairsim.tools.reading import own_files
 from pairsim.tools.reading.formats import Grid, Rows, n_filled
 from pairsim.tools.reading.names import KNOWN, LEFT_BLANK, SHEET_COLUMNS, SUMMARY, is_named, key_of
 from pairsim.tools.reading.options import FLAGGED_ROLES, LIMITS, Options, check_limit
-from pairsim.tools.reading.values import holds_sentences, holds_values, number, value
+from pairsim.tools.reading.values import holds_sentences, holds_values, parse_number, value
 
 _MOST_TITLE_ROWS = 30
 _ROWS_LOOKED_AT = 200
 
 
-def listed(things: Sequence[object], most: int = 8) -> str:
+def comma_list(things: Sequence[object], most: int = 8) -> str:
     """The first few, and how many more there are."""
     more = f" and {len(things) - most:,} more" if len(things) > most else ""
     return ", ".join(map(str, things[:most])) + more
 
 
-def in_words(noun: str, things: Sequence[object], most: int = 8) -> str:
+def noun_with_list(noun: str, things: Sequence[object], most: int = 8) -> str:
     """Such as "line 4", or "lines 4, 7"."""
-    return f"{noun}{'s' if len(things) > 1 else ''} {listed(things, most)}"
+    return f"{noun}{'s' if len(things) > 1 else ''} {comma_list(things, most)}"
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Table:
 
     def where(self, rows: Sequence[int]) -> str:
         """These rows in words, such as "lines 4, 7"."""
-        return in_words(self.row_noun, [(self.row_names or self.lines)[row] for row in rows])
+        return noun_with_list(self.row_noun, [(self.row_names or self.lines)[row] for row in rows])
 
     def error(self, row: int, cause: str, advice: str = "") -> DataError:
         """For a fault in one row."""
@@ -79,7 +79,9 @@ class Table:
             f"{column + 1} {self.header[column] or self.columns[column][0]!r:.40}"
             for column in self.used()
         ]
-        details = f"The columns {'are' if any(self.header) else 'start with'}: {listed(shown, 20)}."
+        details = (
+            f"The columns {'are' if any(self.header) else 'start with'}: {comma_list(shown, 20)}."
+        )
         return DataError(f"{self.place}: {cause}", advice=advice, details=details)
 
     def find(self, wanted: str | int, flag: str) -> int | None:
@@ -160,7 +162,7 @@ def _under_the_header(table: Table, rows: Rows, options: Options) -> Rows:
 
     start = _first_after_titles(rows) if top is None else top
     if start:
-        table.notes.append(f"{in_words('line', lines[:start])} (text above the table)")
+        table.notes.append(f"{noun_with_list('line', lines[:start])} (text above the table)")
     if top is None:
         table.description += ", no header"
         return rows[start:]
@@ -169,7 +171,9 @@ def _under_the_header(table: Table, rows: Rows, options: Options) -> Rows:
     again = [line for line, cells in rows if cells == table.header]
     if not again or "".join(table.header).isdecimal():
         return rows
-    table.notes.append(f"{in_words('line', again)} (the header again)")  # as joined files have
+    table.notes.append(
+        f"{noun_with_list('line', again)} (the header again)"
+    )  # as joined files have
     return [(line, cells) for line, cells in rows if cells != table.header]
 
 
@@ -219,7 +223,7 @@ def _stands_as_a_header(names: list[str], below: list[list[str]], has_known: boo
     if below[0] and _is_next_id(names[0], below[0][0]) and not holds_values(below[0][:1]):
         return False
 
-    numbers = [number(name) for name in _values_in(over_values)]
+    numbers = [parse_number(name) for name in _values_in(over_values)]
     words = len(over_values) - len(numbers)
     count_up = len(numbers) > 1 and numbers[0] in (0, 1) and all(map(_is_next, pairwise(numbers)))
     starts_with_a_name = value(names[0]) is None and not holds_sentences(names[:1])
@@ -244,7 +248,7 @@ def _is_next_id(first: str, second: str) -> bool:
 
 def _towers_over(name: str, cells: list[str]) -> bool:
     """As a rater's code does over the scores below it."""
-    scores = [score for score in map(number, cells) if score is not None]
+    scores = [score for score in map(parse_number, cells) if score is not None]
     return name.isdecimal() and len(scores) > 4 and int(name[:19]) > 2 * max(scores) > 0
 
 
@@ -328,6 +332,6 @@ def _rows_where(table: Table, column: int, wanted: str) -> Table:
     word = normalize("NFC", wanted).strip().casefold()
     rows = [row for row, cell in enumerate(cells) if cell.casefold() == word]
     if not rows:
-        seen = listed([f"{cell!r:.40}" for cell in dict.fromkeys(cells)])
+        seen = comma_list([f"{cell!r:.40}" for cell in dict.fromkeys(cells)])
         raise DataError(f"{table.place}: --where finds no {wanted!r} in {name!r}, only {seen}.")
     return table.only(rows, f"{len(cells) - len(rows):,} rows ({name} is not {wanted!r})")

@@ -53,7 +53,9 @@ def scores_in(
 
 def _no_rating(cell: str, words: Words, options: Options, scale: Scale | None) -> tuple[str, str]:
     """What is wrong with a cell, and which flags would help."""
-    in_words = "For ratings in words, give --order (lowest first), or --nominal if they have none."
+    noun_with_list = (
+        "For ratings in words, give --order (lowest first), or --nominal if they have none."
+    )
     if re.match(r"\[\s*[\[{]|\{", cell):
         return "holds objects, and not one rating.", RESHAPE
     if cell.startswith("["):
@@ -62,17 +64,17 @@ def _no_rating(cell: str, words: Words, options: Options, scale: Scale | None) -
         return (
             "is an unknown label. Labels are 1/0, yes/no, true/false or oui/non.",
             "For two other labels, name the one that means yes with --positive; for graded "
-            f"scores, use --score. {in_words}",
+            f"scores, use --score. {noun_with_list}",
         )
     if options.order:
         return "is not among the words of --order.", ""
     if words:
-        return "is a third label, and --positive allows two.", in_words
+        return "is a third label, and --positive allows two.", noun_with_list
     if scale:
         return f"is not a score from {scale[0]:g} to {scale[1]:g}. Correct it.", ""
     if re.fullmatch(r"\d+(\.\d{3})+", cell):
         return f"is not a number. {_LOST_POINT}", ""
-    return "is not a number. Correct it.", in_words
+    return "is not a number. Correct it.", noun_with_list
 
 
 def _check_graded(layout: Layout, long: pd.DataFrame) -> None:

@@ -16,7 +16,7 @@ from pairsim.tools.reading.names import TEXTS
 from pairsim.tools.reading.options import Options, Scale
 from pairsim.tools.reading.roles import Roles
 from pairsim.tools.reading.sheets import TAKE_IT_OUT, Sheet, one_for_each_annotator
-from pairsim.tools.reading.values import likeness, looks_like_a_score, number, unwrapped
+from pairsim.tools.reading.values import likeness, looks_like_a_score, parse_number, unwrapped
 
 _ITEM_ROLES = ("id", *TEXTS, "document", "split", "group")  # the same in every annotator's sheet
 Item = dict[Sheet, int]  # its row in each sheet that has it
@@ -96,7 +96,7 @@ def _allowed_scale(sheet: Sheet) -> Scale | None:
     """What a workbook's data validation allows under `score`: a list, or a range."""
     for rule in sheet.markup.data_validations.dataValidation if sheet.markup else ():
         words = re.split('[",]', f"{rule.formula1},{rule.formula2}")
-        allowed = [score for score in map(number, words) if score is not None]
+        allowed = [score for score in map(parse_number, words) if score is not None]
         if sheet.markup.cell(2, sheet.roles.of["score"] + 1).coordinate in rule and allowed[1:]:
             return min(allowed), max(allowed)
     return None

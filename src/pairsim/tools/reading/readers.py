@@ -13,7 +13,7 @@ from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.similarity.table_checks import mark_as_checked
 from pairsim.tools.reading import checks, layouts, own_files, sheets
-from pairsim.tools.reading.cells import Table, listed, table_of
+from pairsim.tools.reading.cells import Table, comma_list, table_of
 from pairsim.tools.reading.formats import encoding_warnings, grid_of_frame, read_grids
 from pairsim.tools.reading.joining import from_sheets
 from pairsim.tools.reading.layouts import Layout, Part
@@ -272,7 +272,7 @@ def read(
     tables = [grid for grid in grids if not grid.aside]
     if len(tables) > 1:
         if not (may_be_ratings and sheets.are_on_the_same_items(tables, options)):
-            advice = f"Choose with --sheet: {listed([repr(tab.sheet) for tab in tables])}."
+            advice = f"Choose with --sheet: {comma_list([repr(tab.sheet) for tab in tables])}."
             raise DataError(f"{path}: several sheets hold a table.", advice=advice)
         found = sheets.sheets_in_file(path, grids, options, unused)
         return _ratings(path, from_sheets(path, found, unused, options), most_dense)
@@ -423,11 +423,11 @@ def _reading(path: Path, kind: Kind, data: Any, layout: Layout, words: Words) ->
     facts = [
         ("Read as", table.description),
         ("Items" if layout.people else "Pairs", f"{len(table.lines):,}"),
-        ("Annotators", "unnamed" if layout.unnamed else listed(layout.people, 40)),
+        ("Annotators", "unnamed" if layout.unnamed else comma_list(layout.people, 40)),
         *((_MEANINGS.get(role, role.title()), table.name(c)) for role, c in roles.of.items()),
-        ("Compared", listed([table.name(column) for column in roles.compared])),
+        ("Compared", comma_list([table.name(column) for column in roles.compared])),
         ("Scale", ", ".join(f"{word} = {n}" for n, word in enumerate(labels, lowest))),
-        ("No answer", listed(options.all_of("missing"))),
+        ("No answer", comma_list(options.all_of("missing"))),
         ("Repeated ratings", "averaged" * options.average_repeats),
         *(("Not used", part) for part in unused),
     ]

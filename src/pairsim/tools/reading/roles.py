@@ -10,7 +10,7 @@ import numpy as np
 
 from pairsim.similarity.table_checks import FEWEST_ROWS, MOST_ROWS, is_mean, is_vote, mean_among
 from pairsim.tools.reading import names, own_files
-from pairsim.tools.reading.cells import Table, in_words
+from pairsim.tools.reading.cells import Table, noun_with_list
 from pairsim.tools.reading.names import ANNOTATOR, NAMES, TEXTS, is_named, key_of, names_no_rating
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
 from pairsim.tools.reading.records import NESTED
@@ -79,7 +79,9 @@ class Roles:
             elif holds_values(self.table.columns[column]):
                 why = "other columns hold the scores"
             by_reason[self.set_aside.get(column, why)].append(self.table.name(column))
-        columns = [f"{in_words('column', group, 40)} ({why})" for why, group in by_reason.items()]
+        columns = [
+            f"{noun_with_list('column', group, 40)} ({why})" for why, group in by_reason.items()
+        ]
         return [*self.table.notes, *columns]
 
 

@@ -16,7 +16,13 @@ from pairsim.tools.reading.formats import Grid, open_xlsx, read_grids
 from pairsim.tools.reading.names import TEXTS, is_named, key_of
 from pairsim.tools.reading.options import Options
 from pairsim.tools.reading.roles import Roles, columns_of_ratings, named_roles
-from pairsim.tools.reading.values import MISSING, answers_in, are_typed_scores, number, word_key
+from pairsim.tools.reading.values import (
+    MISSING,
+    answers_in,
+    are_typed_scores,
+    parse_number,
+    word_key,
+)
 
 _LITTER = r"~\$.*|\.~lock\..*#|\._.*|\.[^.]*|\.pairsim-.*|Thumbs\.db|desktop\.ini|__MACOSX"
 _OUR_FILES = "(gold|disputes|candidates|aligned|predictions|heldout|errors).*"
@@ -150,7 +156,7 @@ def _roles_of_a_sheet(path: Path, grid: Grid, options: Options) -> Roles | None:
     for row, cells in enumerate(zip(*map(roles.cells, ["id", "score", *TEXTS]), strict=True)):
         item, given, *texts = cells
         is_bare_id = " " not in item and (given or not roles.has(*TEXTS))
-        if not (all(texts) or (item and (is_bare_id or number(given) is not None))):
+        if not (all(texts) or (item and (is_bare_id or parse_number(given) is not None))):
             notes.append(row)
     roles.table = roles.table.without(notes, "a note, not an item")
     return roles

@@ -30,7 +30,7 @@ _SCORE_WITH_A_REMARK = re.compile(r"\d\d?([.,]\d+)?\s*([?!*(]|/\s*\d+$|(or|ou|ma
 _CELLS_LOOKED_AT = 200
 
 
-def number(cell: str) -> float | None:
+def parse_number(cell: str) -> float | None:
     """The number in a cell, with a decimal point or comma; None if it holds anything else."""
     if len(cell) > _LONGEST_NUMBER:
         return None
@@ -45,12 +45,12 @@ def value(cell: str) -> float | None:
     word = cell.casefold()
     if word in MISSING:
         return math.nan
-    return YES_NO.get(word, number(cell))
+    return YES_NO.get(word, parse_number(cell))
 
 
 def looks_like_a_score(cell: str) -> bool:
     """A number, alone or with a remark, as in "3?" and "4 (unsure)"."""
-    return number(cell) is not None or bool(_SCORE_WITH_A_REMARK.match(cell))
+    return parse_number(cell) is not None or bool(_SCORE_WITH_A_REMARK.match(cell))
 
 
 def listed_scores(cell: str) -> list[str]:
@@ -137,7 +137,7 @@ def holds_sentences(cells: Iterable[str]) -> bool:
 
 def are_typed_scores(cells: list[str]) -> bool:
     """Whether a column holds only whole and half points, as people give them."""
-    numbers = (number(cell) for cell in cells if cell)
+    numbers = (parse_number(cell) for cell in cells if cell)
     return all(given is not None and given <= 100 and given % 0.5 == 0 for given in numbers)
 
 

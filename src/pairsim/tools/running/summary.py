@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pairsim.corpora.named import is_sample
-from pairsim.reporting.differences import Outcome, check_results
 from pairsim.reporting.results import GET_REAL_DATA, prefixes_among, read_provenance
+from pairsim.tools.running.result_checks import Outcome, check_results
 
 _SHOWN_DIFFERENCES = 20
 _NEVER_COMMITTED = {"deft2020"}  # it is released only under a signed agreement

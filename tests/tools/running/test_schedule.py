@@ -9,8 +9,8 @@ import pytest
 
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS
-from pairsim.tools.commands import schedule
-from pairsim.tools.commands.parameters import parameter_cell
+from pairsim.tools.running import schedule
+from pairsim.tools.running.parameters import parameter_cell
 
 PATIENCE = 60  # seconds; it guards against a hang
 REAL = [*sorted(NOTEBOOKS.glob("[0-9]*.ipynb")), *sorted(NOTEBOOKS.glob("optional/*.ipynb"))]

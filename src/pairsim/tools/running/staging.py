@@ -14,7 +14,7 @@ from tqdm import tqdm
 from pairsim.corpora.sources import checksum_of
 from pairsim.errors import RunError
 from pairsim.files import ignore_in_git, write_text
-from pairsim.tools.commands.execute import NotebookError, execute
+from pairsim.tools.running.execute import NotebookError, execute
 
 _CHECKSUMS = ".pairsim-run"  # a folder with the checksum of each notebook as we saved it
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from pairsim import DataError, align, load_corpus
-from pairsim.similarity.align import compared, proposals
+from pairsim.alignment.align import compared, proposals
 
 POSITIONS = ["start_a", "end_a", "start_b", "end_b"]
 PLAIN = [

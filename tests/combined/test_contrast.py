@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError, DissimilarityVectorizer, contrast_pairs
-from pairsim.paraphrase import contrast
+from pairsim.combined import contrast
 
 SENTENCE = "Later Anna told Peter that the bank will buy salt and pepper in March."
 

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from pairsim.errors import RunError
-from pairsim.tools.commands.parameters import parameter_cell
+from pairsim.tools.running.parameters import parameter_cell
 
 AT_ONCE = 2  # every notebook has stretches that use one core, starting with its imports
 

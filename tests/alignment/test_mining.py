@@ -7,8 +7,8 @@ from openpyxl import load_workbook
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from pairsim import DataError, load_corpus
-from pairsim.similarity import neighbours
-from pairsim.similarity.mining import mine, mine_documents, with_leads
+from pairsim.alignment import neighbours
+from pairsim.alignment.mining import mine, mine_documents, with_leads
 from pairsim.text import preprocess
 from pairsim.tools.analysis.workbooks import draw_batch, sheet_files, with_ids
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 
+from pairsim.alignment.input_checks import check_size
+from pairsim.alignment.sentences import split_sentences
 from pairsim.errors import DataError
-from pairsim.similarity.texts import check_size
-from pairsim.text.sentences import split_sentences
 from pairsim.tools.reading.formats import encoding_warnings, read_text
 
 _LONG_SENTENCE = 1000  # characters

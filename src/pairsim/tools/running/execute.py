@@ -21,8 +21,8 @@ from nbclient.exceptions import DeadKernelError
 
 from pairsim.errors import RunError
 from pairsim.files import naming, write_text
-from pairsim.tools.commands.parameters import parameters_of
-from pairsim.tools.commands.schedule import AT_ONCE
+from pairsim.tools.running.parameters import parameters_of
+from pairsim.tools.running.schedule import AT_ONCE
 
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 _KEPT_METADATA = ("jupyter", "tags")  # of a cell: whether it is folded, and its tags

@@ -10,12 +10,12 @@ import pandas as pd
 import regex
 from sklearn.ensemble import RandomForestClassifier
 
+from pairsim.alignment.input_checks import checked_text
+from pairsim.alignment.neighbours import neighbours
 from pairsim.errors import DataError
 from pairsim.pairs import Pairs, check_count, halves, sentences_of
 from pairsim.progress import progress
 from pairsim.similarity.features import SimilarityFeatures
-from pairsim.similarity.neighbours import neighbours
-from pairsim.similarity.texts import checked_text
 from pairsim.text import check_language, is_word
 
 _SHORTLIST = 20

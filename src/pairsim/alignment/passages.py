@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from pairsim.similarity.neighbours import count_runs, nearest
+from pairsim.alignment.neighbours import count_runs, nearest
 
 _NEAREST = 20  # cosines kept for a sentence, so that memory grows with the text, not its square
 

@@ -14,7 +14,7 @@ from itertools import count, product
 import numpy as np
 from scipy import sparse
 
-from pairsim.similarity.passages import Passages
+from pairsim.alignment.passages import Passages
 
 LEAST_COSINE = 0.1  # below it, two sentences are never matched
 ORDER_BONUS = 0.5  # times the cosine of the neighbouring sentences

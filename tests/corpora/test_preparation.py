@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError
-from pairsim.corpora.labelled import prepared, read_file
+from pairsim.corpora.preparation import prepared, read_file
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pairsim.corpora.named import OPEN_CORPORA, choose_corpus
 from pairsim.errors import RunError
 from pairsim.files import IN_CHECKOUT, ROOT, replacing
 from pairsim.reporting.results import prefixes_among
-from pairsim.tools.commands.execute import save, without_injected_parameters
+from pairsim.tools.running.execute import save, without_injected_parameters
 
 _ONLY_IF_NAMED = {"pretrained_encoders"}  # it needs PyTorch, and an hour
 _COMMITTED_FOLDERS = ("figures", "notebooks", "results")

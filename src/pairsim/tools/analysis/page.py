@@ -9,7 +9,7 @@ from typing import Any
 from nbconvert import HTMLExporter
 
 from pairsim.files import write_text
-from pairsim.tools.commands.execute import parameters_of, save, without_injected_parameters
+from pairsim.tools.running.execute import parameters_of, save, without_injected_parameters
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

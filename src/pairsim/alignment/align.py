@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from pairsim.alignment.input_checks import checked_text, is_ordered
+from pairsim.alignment.matching import scored_matches
+from pairsim.alignment.passages import Passages
 from pairsim.errors import DataError
 from pairsim.progress import progress
-from pairsim.similarity.matching import scored_matches
-from pairsim.similarity.passages import Passages
-from pairsim.similarity.texts import checked_text, is_ordered
 from pairsim.text import check_language, is_word
 
 THRESHOLD = 0.1

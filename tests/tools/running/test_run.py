@@ -16,11 +16,12 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from pairsim.errors import RunError
 from pairsim.files import write_text
-from pairsim.tools.commands import run, staging, update
+from pairsim.tools.commands import run
 from pairsim.tools.commands.cli import main
-from pairsim.tools.commands.execute import NotebookError, execute
-from pairsim.tools.commands.parameters import parameters_of
-from pairsim.tools.commands.summary import summarise
+from pairsim.tools.running import staging, update
+from pairsim.tools.running.execute import NotebookError, execute
+from pairsim.tools.running.parameters import parameters_of
+from pairsim.tools.running.summary import summarise
 
 DEFAULTS = """data = "auto"
 out_dir = None

@@ -8,7 +8,7 @@ from pairsim.errors import DataError
 from pairsim.tools.analysis.campaign import SHOWN_ROUNDED, Campaign
 from pairsim.tools.analysis.dispute_list import COMMENTS, DISSENT, NEW_SCORE, REASON
 from pairsim.tools.analysis.filled_list import Row
-from pairsim.tools.reading.values import number
+from pairsim.tools.reading.values import parse_number
 
 Matched = list[tuple[Row, int]]  # rows, each with its item
 _MANY, _FEWEST_OUTSIDE = 0.25, 5  # as a share of the rows, and as a number of decisions
@@ -30,7 +30,7 @@ def check_rows_are_whole(matched: Matched, campaign: Campaign) -> None:
 
 def check_open_row(row: Row, item: int, campaign: Campaign) -> None:
     """Refuse a row without a decision if one seems to be typed elsewhere in it."""
-    scores, mean = campaign.scores_in(row), number(row["mean"])
+    scores, mean = campaign.scores_in(row), parse_number(row["mean"])
     notes = [row[REASON], *(cell for name, cell in row.others.items() if name not in scores)]
     if item not in campaign.comments.index:
         notes.append(row[COMMENTS])
@@ -51,7 +51,7 @@ def check_open_row(row: Row, item: int, campaign: Campaign) -> None:
 def check_decisions_stayed(matched: Matched, campaign: Campaign) -> None:
     """Refuse a column of decisions that seems to have been sorted alone."""
     decided = [(row, item) for row, item in matched if row[NEW_SCORE]]
-    spreads = [number(row["sd"] or row[DISSENT]) for row, _ in matched]
+    spreads = [parse_number(row["sd"] or row[DISSENT]) for row, _ in matched]
     is_in_our_order = None not in spreads and spreads == sorted(spreads, reverse=True)  # type: ignore[type-var]
     if is_in_our_order and _is_sorted([row[NEW_SCORE] for row, _ in decided]):
         raise DataError(
@@ -71,7 +71,9 @@ def check_decisions_stayed(matched: Matched, campaign: Campaign) -> None:
 
 def _is_sorted(cells: list[str]) -> bool:
     """As a spreadsheet sorts, with numbers before words; and too well for chance."""
-    keys = [(number(cell) is None, number(cell) or 0, cell.casefold()) for cell in cells]
+    keys = [
+        (parse_number(cell) is None, parse_number(cell) or 0, cell.casefold()) for cell in cells
+    ]
     if sorted(keys) not in (keys, keys[::-1]):
         return False
     return factorial(len(keys)) >= _LEAST_ORDERS * prod(map(factorial, Counter(keys).values()))

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from pairsim import load_corpus
-from pairsim.text.sentences import split_sentences
+from pairsim.alignment.sentences import split_sentences
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import regex
 
+from pairsim.alignment.abbreviations import Abbreviations
 from pairsim.errors import DataError
-from pairsim.text.abbreviations import Abbreviations
 from pairsim.text.languages import is_word
 
 if TYPE_CHECKING:

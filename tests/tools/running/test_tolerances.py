@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from pairsim.files import RESULTS
-from pairsim.reporting.differences import Outcome, check_table
 from pairsim.reporting.results import read_result
+from pairsim.tools.running.result_checks import Outcome, check_table
 
 RECORDS = [json.loads(path.read_bytes()) for path in sorted(RESULTS.glob("*_provenance.json"))]
 STATED = {file: record for record in RECORDS for file in record["tolerances"]}

@@ -1,0 +1,1 @@
+"""Find sentence pairs in texts: sentence splitting, neighbour search, alignment and mining."""

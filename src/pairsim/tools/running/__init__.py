@@ -1,0 +1,1 @@
+"""Executing, scheduling and checking notebooks."""
