@@ -18,6 +18,7 @@ _HOMES = {
     "align": "alignment.align",
     "alpha": "similarity.agreement",
     "compare": "evaluation.comparison",
+    "compare_to_annotators": "similarity.judges",
     "contrast_pairs": "combined.contrast",
     "evaluate": "evaluation.experiment",
     "load_corpus": "corpora.named",

@@ -7,7 +7,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import ShuffleSplit
 
 from pairsim import SimilarityFeatures, SimilarityForest
-from pairsim.similarity import features
+from pairsim.similarity.features import COLUMNS, pair_features
 from pairsim.similarity.regression import repeated_splits
 from pairsim.text import preprocess
 
@@ -55,12 +55,17 @@ def naive(pair, vectors):
 
 
 @pytest.mark.filterwarnings("error")
-def test_features_equal_a_naive_version_in_any_chunk_size(random_pairs, vectors, monkeypatch):
+def test_features_equal_those_of_nltk_and_gensim(random_pairs, vectors):
     expected = [naive(pair, vectors) for pair in random_pairs]
     model = SimilarityFeatures(vectors=vectors).fit(random_pairs)
     assert np.allclose(model.transform(random_pairs), expected, atol=1e-5)
-    monkeypatch.setattr(features, "_CHUNK", 7)
-    assert np.allclose(model.transform(random_pairs), expected, atol=1e-5)
+
+
+def test_one_pair_gives_the_named_features_with_gensims_vectors(vectors):
+    features = pair_features(["le", "cat", "run"], ["le", "café", "cats"], {"le"}, vectors)
+    assert list(features) == COLUMNS
+    expected = naive(("le cat run", "le café cats"), vectors)
+    assert list(features.values()) == pytest.approx(expected, abs=1e-5)
 
 
 def test_cwasa_ignores_word_order_and_keeps_accented_words(vectors):

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pooch
 
+from pairsim.combined.arrays import row_cosines
 from pairsim.combined.features import Features
 from pairsim.combined.pretrained import Pretrained, load
 from pairsim.errors import DataError
 from pairsim.pairs import Pairs, halves, sentences_of
 from pairsim.progress import progress
-from pairsim.similarity.arrays import row_cosines
 
 _CHUNK = 256  # texts between saves, so that an interrupted run loses little
 

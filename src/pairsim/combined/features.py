@@ -11,15 +11,15 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from pairsim.combined.arrays import ratio
 from pairsim.combined.gaps import leftovers
 from pairsim.combined.tokenised import Measures, TokenisedPairs, View
-from pairsim.embeddings import VectorSource, vector_table, word_vectors
+from pairsim.embeddings import VectorSource, word_vectors
 from pairsim.estimators import PairEstimator
 from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
 from pairsim.paraphrase.differences import differences, in_vocabulary, terms_used
 from pairsim.progress import progress
-from pairsim.similarity.arrays import ratio
-from pairsim.similarity.word_vectors import cwasa, wavg
+from pairsim.similarity.features import cwasa, vectors_by_word, wavg
 from pairsim.text import Tokens, check_language, stop_words_of
 from pairsim.text.fitted import Tokeniser
 from pairsim.text.tokens import numbered
@@ -215,10 +215,11 @@ class PairFeatures(PairEstimator):
 
     def _word_vectors(self, text: TokenisedPairs) -> Measures:
         if self.vectors_ is not None:
-            words = text.ngrams("word", 1)
-            table = vector_table(self.vectors_, words.terms)
-            yield "vectors:wavg", wavg(words.counts, table)
-            yield "vectors:cwasa", cwasa(words.counts, table)
+            words = text.units["word"]
+            vectors = vectors_by_word(self.vectors_, words.vocabulary)
+            pairs = list(zip(*halves(words.lists()), strict=True))
+            yield "vectors:wavg", np.array([wavg(a, b, vectors) for a, b in pairs])
+            yield "vectors:cwasa", np.array([cwasa(a, b, vectors) for a, b in pairs])
 
 
 def _as_table(columns: dict[str, np.ndarray]) -> np.ndarray:

@@ -10,8 +10,8 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 from scipy.optimize import linear_sum_assignment
 
+from pairsim.combined.arrays import ratio
 from pairsim.pairs import halves
-from pairsim.similarity.arrays import ratio
 from pairsim.text import Tokens
 from pairsim.text.tokens import boundaries
 

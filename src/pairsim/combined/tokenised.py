@@ -11,9 +11,9 @@ from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cpdist
 from scipy import sparse
 
+from pairsim.combined.arrays import ratio
 from pairsim.combined.gaps import Alignment, aligned
 from pairsim.pairs import halves
-from pairsim.similarity.arrays import ratio
 from pairsim.text import Tokens, negations
 
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")

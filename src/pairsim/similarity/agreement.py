@@ -70,9 +70,10 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
     _, tally, values = _checked(scores, allow_words=level == "nominal", nominal=level == "nominal")
     n_items = tally.shape[0]
     is_large = n_items * len(values) ** 2 > _MOST_COINCIDENCES
-    if level in ("interval", "ordinal"):
-        formula = coefficients.metric_alpha(tally, values if level == "interval" else None)
-        return formula(np.ones(n_items))
+    if level == "interval":
+        return coefficients.interval_alpha(tally, values)(np.ones(n_items))
+    if level == "ordinal":
+        return coefficients.ordinal_alpha(tally)(np.ones(n_items))
     if is_large and level == "nominal" and len(values) <= n_items:
         return coefficients.nominal_alpha(tally)(np.ones(n_items))
     if is_large:
@@ -89,7 +90,7 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
 def alpha_interval(scores: ArrayLike) -> tuple[float, float]:
     """The 95% bootstrap interval of interval alpha, drawing items."""
     _, tally, values = _checked(scores)
-    formula = coefficients.metric_alpha(tally, values)
+    formula = coefficients.interval_alpha(tally, values)
     _, low, high = _with_intervals({"alpha": formula}, tally.shape[0])["alpha"]
     return low, high
 
@@ -139,8 +140,8 @@ def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
     is_graded = not (nominal or given.words) and len(np.unique(given.value)) > 2
     formulas, rows = {}, {}
     if is_graded:
-        formulas["alpha (interval)"] = coefficients.metric_alpha(tally, values)
-        formulas["alpha (ordinal)"] = coefficients.metric_alpha(tally, None)
+        formulas["alpha (interval)"] = coefficients.interval_alpha(tally, values)
+        formulas["alpha (ordinal)"] = coefficients.ordinal_alpha(tally)
         rows = _iccs(given)
     if not is_graded or _has_few_steps(values):
         formulas["alpha (nominal)"] = coefficients.nominal_alpha(tally)

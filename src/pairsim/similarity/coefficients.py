@@ -1,7 +1,11 @@
 """The formulas of the agreement coefficients.
 
-All but the ICC start from a tally of items by values. They return a function of how many times
-each item counts, so that a bootstrap repeats only the last step.
+All but the ICC start from a `tally`: how often each item (row) got each value (column). They return
+a function of `times`, the number of times that each item counts. That is 1 for the data as they
+are, so a bootstrap sample repeats only the last step.
+
+Krippendorff's (2011) alpha is 1 - observed disagreement / expected disagreement. Its levels of
+measurement differ in what the disagreement between two values costs.
 """
 
 from collections.abc import Callable
@@ -13,41 +17,54 @@ from scipy import sparse, special
 Coefficient: TypeAlias = Callable[[np.ndarray], float]
 
 
-def metric_alpha(tally: sparse.csr_array, values: np.ndarray | None) -> Coefficient:
-    """Krippendorff's (2011) interval alpha of `values`; without them, ordinal alpha.
-
-    Ordinal alpha is interval alpha of the midranks, and those change with every draw.
-    """
+def interval_alpha(tally: sparse.csr_array, values: np.ndarray) -> Coefficient:
+    """Krippendorff's alpha, where a disagreement costs the squared difference of the `values`."""
     n_scores = tally.sum(axis=1)
+    disagreement_in_items = _squared_differences(tally, n_scores, values)
     by_value = tally.T.tocsr()
 
-    def disagreement_in_items(points: np.ndarray) -> np.ndarray:
-        """The squared differences between each two of an item's scores, summed, over n - 1."""
-        sums = tally @ points
-        sums_of_squares = tally @ points**2
-        return (n_scores * sums_of_squares - sums**2) / (n_scores - 1)
-
-    # Centring changes no difference, and keeps large scores from losing precision when squared.
-    in_every_draw = None if values is None else disagreement_in_items(values - values.mean())
-
     def coefficient(times: np.ndarray) -> float:
-        frequencies = by_value @ times
-        if np.count_nonzero(frequencies) < 2:
-            return np.nan
-        n = frequencies.sum()
-        midranks = frequencies.cumsum() - frequencies / 2
-        points = midranks if values is None else values
-        centred = points - frequencies @ points / n
-        in_items = disagreement_in_items(centred) if in_every_draw is None else in_every_draw
-        observed = max(times @ in_items / n, 0)  # rounding can leave it just below zero
-        expected = frequencies @ centred**2 / (n - 1)
-        return float(1 - observed / expected)
+        return _alpha(times @ disagreement_in_items, by_value @ times, values)
 
     return coefficient
 
 
+def ordinal_alpha(tally: sparse.csr_array) -> Coefficient:
+    """Krippendorff's alpha for ranks: interval alpha, with each value replaced by its midrank."""
+    n_scores = tally.sum(axis=1)
+    by_value = tally.T.tocsr()
+
+    def coefficient(times: np.ndarray) -> float:
+        frequencies = by_value @ times
+        midranks = frequencies.cumsum() - frequencies / 2
+        disagreement_in_items = _squared_differences(tally, n_scores, midranks)
+        return _alpha(times @ disagreement_in_items, frequencies, midranks)
+
+    return coefficient
+
+
+def _squared_differences(
+    tally: sparse.csr_array, n_scores: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """For each item with m scores: the sum of (x - y)² over its ordered pairs, divided by m - 1."""
+    values = values - values.mean()  # changes no difference, and keeps large squares precise
+    sums, sums_of_squares = tally @ values, tally @ values**2
+    return 2 * (n_scores * sums_of_squares - sums**2) / (n_scores - 1)
+
+
+def _alpha(disagreement_in_items: float, frequencies: np.ndarray, values: np.ndarray) -> float:
+    """Compare the disagreement within items with that between any two scores."""
+    if np.count_nonzero(frequencies) < 2:
+        return np.nan
+    n = frequencies.sum()
+    mean = frequencies @ values / n
+    observed = max(disagreement_in_items / n, 0)  # rounding can leave it just below zero
+    expected = 2 * frequencies @ (values - mean) ** 2 / (n - 1)
+    return float(1 - observed / expected)
+
+
 def nominal_alpha(tally: sparse.csr_array) -> Coefficient:
-    """Krippendorff's (2011) alpha for categories, which are either the same or not."""
+    """Krippendorff's alpha for categories, where every disagreement costs 1."""
     disagreement_in_items = tally.sum(axis=1) * (1 - _share_agreeing(tally))
     by_value = tally.T.tocsr()
 
@@ -101,7 +118,7 @@ def _share_agreeing(tally: sparse.csr_array) -> np.ndarray:
 
 
 def _beyond_chance(observed: float, expected: float) -> float:
-    """From the disagreement that is observed, and that which chance would give."""
+    """Return 1 - observed / expected disagreement, or NaN if none is expected."""
     return float(1 - observed / expected) if expected > 1e-12 else np.nan
 
 
@@ -109,7 +126,7 @@ def icc(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Shrout and Fleiss's (1979) ICC(2,1) and ICC(2,k) of a full table, with their 95% bounds.
 
     Each is an array of the value, the lower bound and the upper. The bounds are theirs too, and
-    allow for the luck of the annotators as well as of the items.
+    treat both the annotators and the items as random samples.
     """
     if np.ptp(table, axis=1).max() == 0:  # perfect agreement
         return np.ones(3), np.ones(3)

@@ -1,24 +1,31 @@
-"""The second paper's ten groups of features, on lower-cased words without punctuation."""
+"""The second paper's features (its section 4.1): ten groups, in 14 columns.
+
+`pair_features` computes them for one pair. `SimilarityFeatures` tokenises many pairs, and calls it
+for each of them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Collection, Mapping
+from math import sqrt
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pairsim.embeddings import VectorSource, vector_table, word_vectors
 from pairsim.estimators import PairEstimator
-from pairsim.pairs import Pairs, as_list, check_same_order, halves, in_chunks, sentences_of
+from pairsim.pairs import Pairs, as_list, check_same_order, halves, sentences_of
 from pairsim.progress import progress
-from pairsim.similarity.arrays import ratio
-from pairsim.similarity.word_vectors import cwasa, wavg
-from pairsim.text import Tokens, check_language, stop_words_of
+from pairsim.text import check_language, stop_words_of
 from pairsim.text.fitted import Tokeniser
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+Vectors: TypeAlias = Mapping[str, np.ndarray]  # a dict, or gensim's KeyedVectors
 
 GROUPS = {
     "1 shared content words": ["shared_content_words"],
@@ -33,12 +40,96 @@ GROUPS = {
     "10 CWASA": ["cwasa"],
 }
 COLUMNS = [column for columns in GROUPS.values() for column in columns]
-_CHUNK = 10_000  # pairs at a time, which bounds the memory
-_BLOCK = 500  # pairs whose character n-grams fit in the processor's cache
+
+
+def pair_features(
+    a: list[str], b: list[str], stop_words: Collection[str], vectors: Vectors
+) -> dict[str, float]:
+    """Return the 14 features of two sentences, each given as its lower-cased words.
+
+    >>> features = pair_features(["le", "chat", "dort"], ["le", "chat"], {"le"}, {})
+    >>> features["shared_content_words"], features["dice"], features["word_edit_distance"]
+    (1, 0.8, 1)
+    """
+    types_a, types_b = set(a), set(b)
+    shared = types_a & types_b
+    text_a, text_b = " ".join(a), " ".join(b)
+    return {
+        "shared_content_words": len(shared.difference(stop_words)),
+        "share_of_a_in_b": _ratio(len(shared), len(types_a)),
+        "share_of_b_in_a": _ratio(len(shared), len(types_b)),
+        "length_difference": len(a) - len(b),
+        "word_length_difference": _mean_word_length(a) - _mean_word_length(b),
+        "shared_character_bigrams": _shared_character_ngrams(text_a, text_b, 2),
+        "shared_character_trigrams": _shared_character_ngrams(text_a, text_b, 3),
+        "cosine": _ratio(len(shared), sqrt(len(types_a) * len(types_b))),
+        "dice": _ratio(2 * len(shared), len(types_a) + len(types_b)),
+        "jaccard": _ratio(len(shared), len(types_a | types_b)),
+        "character_edit_distance": Levenshtein.distance(text_a, text_b),
+        "word_edit_distance": Levenshtein.distance(a, b),
+        "wavg": wavg(a, b, vectors),
+        "cwasa": cwasa(a, b, vectors),
+    }
+
+
+def wavg(a: list[str], b: list[str], vectors: Vectors) -> float:
+    """Return WAVG: the cosine between the mean word vectors of two sentences.
+
+    Words without a vector are left out. If a sentence has no other words, the result is 0.
+    """
+    vectors_a, vectors_b = _stacked(a, vectors), _stacked(b, vectors)
+    if not len(vectors_a) or not len(vectors_b):
+        return 0.0
+    sum_a, sum_b = vectors_a.sum(axis=0), vectors_b.sum(axis=0)  # the same directions as the means
+    return _ratio(float(sum_a @ sum_b), sqrt(sum_a @ sum_a) * sqrt(sum_b @ sum_b))
+
+
+def cwasa(a: list[str], b: list[str], vectors: Vectors) -> float:
+    """Return CWASA: the mean cosine between each word type and its nearest in the other sentence.
+
+    A link that is found from both sides counts once. Unknown words are treated as in `wavg`.
+    """
+    # Sorting makes the result independent of word order, even where two cosines are equal.
+    vectors_a, vectors_b = _stacked(sorted(set(a)), vectors), _stacked(sorted(set(b)), vectors)
+    if not len(vectors_a) or not len(vectors_b):
+        return 0.0
+    cosines = _unit_length(vectors_a) @ _unit_length(vectors_b).T
+    is_link = np.zeros(cosines.shape, dtype=bool)
+    is_link[np.arange(len(vectors_a)), cosines.argmax(axis=1)] = True  # from a to b
+    is_link[cosines.argmax(axis=0), np.arange(len(vectors_b))] = True  # from b to a
+    return float(cosines[is_link].mean())
+
+
+def vectors_by_word(vectors: KeyedVectors, words: list[str]) -> Vectors:
+    """Return the vector of each of these words that has one, however its accents are encoded."""
+    rows = zip(words, vector_table(vectors, words), strict=True)
+    return {word: vector for word, vector in rows if vector.any()}
+
+
+def _stacked(words: list[str], vectors: Vectors) -> np.ndarray:
+    return np.array([vectors[word] for word in words if word in vectors])
+
+
+def _unit_length(rows: np.ndarray) -> np.ndarray:
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+def _shared_character_ngrams(text_a: str, text_b: str, n: int) -> int:
+    ngrams_a = {text_a[start : start + n] for start in range(len(text_a) - n + 1)}
+    return sum(ngram in text_b for ngram in ngrams_a)
+
+
+def _mean_word_length(words: list[str]) -> float:
+    return _ratio(sum(map(len, words)), len(words))
+
+
+def _ratio(numerator: float, denominator: float) -> float:
+    """Divide, but give 0 if there is nothing to compare, as with an empty sentence."""
+    return numerator / denominator if denominator else 0.0
 
 
 class SimilarityFeatures(TransformerMixin, PairEstimator):
-    """Pairs to Cardon and Grabar's ten groups of features, in 14 columns.
+    """Turn sentence pairs into Cardon and Grabar's ten groups of features, in 14 columns.
 
     They are measured on lower-cased words, without punctuation. `X` is a DataFrame with `text_a`
     and `text_b`, or any iterable of string pairs.
@@ -63,7 +154,7 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
     stop_words_ : frozenset
         The words that do not count as content words.
     rules_ : int
-        The version of the rules by which text is cut; see `use_rules`.
+        The version of the rules by which text is tokenised; see `use_rules`.
 
     Examples
     --------
@@ -83,7 +174,7 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
         self.random_state = random_state
 
     def fit(self, X: Pairs, y: object = None) -> Self:
-        """Settle the stop words and the word vectors."""
+        """Choose the stop words, and load or train the word vectors."""
         check_same_order(X, y)  # in a pipeline, no later step sees the index of X
         check_language(self.language)
         sentences = sentences_of(X)
@@ -98,59 +189,17 @@ class SimilarityFeatures(TransformerMixin, PairEstimator):
         return self.fit(pairs, y).transform(pairs)
 
     def transform(self, X: Pairs) -> np.ndarray:
-        """A row for each pair, and a column for each of `get_feature_names_out()`."""
+        """Return a row for each pair, and a column for each of `get_feature_names_out()`."""
         check_is_fitted(self)
-        chunks = progress(in_chunks(sentences_of(X), _CHUNK), "Features")
-        return np.vstack([self._features(chunk) for chunk in chunks])
+        words = self.tokeniser_(sentences_of(X)).preprocessed(lowercase=True)
+        vectors = vectors_by_word(self.vectors_, words.vocabulary)
+        first, second = halves(words.lists())
+        table = np.empty((len(first), len(COLUMNS)))
+        for row in progress(range(len(first)), "Features"):
+            features = pair_features(first[row], second[row], self.stop_words_, vectors)
+            table[row] = [features[name] for name in COLUMNS]
+        return table
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        """The names of the 14 columns."""
+        """Return the names of the 14 columns."""
         return np.array(COLUMNS, dtype=object)
-
-    def _features(self, sentences: list[str]) -> np.ndarray:
-        tokens = self.tokeniser_(sentences).preprocessed(lowercase=True)
-        words = tokens.pair_counts()
-        types_a = words.a.getnnz(axis=1)
-        types_b = words.b.getnnz(axis=1)
-        shared = words.shared.getnnz(axis=1)
-        is_content = np.array([word not in self.stop_words_ for word in tokens.vocabulary])
-
-        texts = tokens.texts()
-        spaces = np.maximum(tokens.lengths - 1, 0)
-        letters = np.array([len(text) for text in texts]) - spaces
-        bigrams, trigrams = np.hstack([_shared_runs(block) for block in in_chunks(texts, _BLOCK)])
-
-        table = vector_table(self.vectors_, tokens.vocabulary)
-        columns = {
-            "shared_content_words": words.shared @ is_content,
-            "share_of_a_in_b": ratio(shared, types_a),
-            "share_of_b_in_a": ratio(shared, types_b),
-            "length_difference": _first_minus_second(tokens.lengths),
-            "word_length_difference": _first_minus_second(ratio(letters, tokens.lengths)),
-            "shared_character_bigrams": bigrams,
-            "shared_character_trigrams": trigrams,
-            "cosine": ratio(shared, np.sqrt(types_a * types_b.astype(float))),
-            "dice": ratio(2 * shared, types_a + types_b),
-            "jaccard": ratio(shared, types_a + types_b - shared),
-            "character_edit_distance": _edit_distances(texts),
-            "word_edit_distance": _edit_distances(tokens.lists()),
-            "wavg": wavg(words, table),
-            "cwasa": cwasa(words, table),
-        }
-        return np.column_stack([columns[name] for name in COLUMNS])
-
-
-def _first_minus_second(by_sentence: np.ndarray) -> np.ndarray:
-    first, second = np.split(by_sentence, 2)
-    return first - second
-
-
-def _shared_runs(texts: list[str]) -> list[np.ndarray]:
-    """For each pair, how many types of character bigram, and of trigram, both texts have."""
-    characters = Tokens.of_characters(texts)
-    return [characters.pair_counts(n).shared.getnnz(axis=1) for n in (2, 3)]
-
-
-def _edit_distances(sentences: Sequence[Sequence[str]]) -> np.ndarray:
-    first, second = halves(sentences)
-    return cpdist(first, second, scorer=Levenshtein.distance)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtr
 
 from pairsim.errors import DataError
-from pairsim.similarity.coefficients import metric_alpha, nominal_alpha
+from pairsim.similarity.coefficients import interval_alpha, nominal_alpha
 from pairsim.similarity.score_list import ScoreList, cell_name, column_name, is_number
 
 FEWEST_ROWS = 8  # in a shorter column, any pattern could be chance
@@ -250,5 +250,5 @@ def _alpha_of(given: ScoreList) -> float:
     tally, values = given.tally()
     tally = tally[given.n > 1]
     with np.errstate(all="ignore"):
-        formula = nominal_alpha(tally) if given.words else metric_alpha(tally, values)
+        formula = nominal_alpha(tally) if given.words else interval_alpha(tally, values)
         return formula(np.ones(tally.shape[0]))
