@@ -10,7 +10,7 @@ import pytest
 from pairsim.course import checking
 from pairsim.files import NOTEBOOKS
 from pairsim.tools.commands.cli import main
-from pairsim.tools.commands.course import student_copy
+from pairsim.tools.publishing.handouts import student_copy
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _QUIET = [

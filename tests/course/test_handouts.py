@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS
 from pairsim.tools.commands.cli import main
-from pairsim.tools.commands.course import student_copy
+from pairsim.tools.publishing.handouts import student_copy
 
 
 def test_students_get_every_file_but_the_marking_guide(handed_out):
@@ -96,7 +96,7 @@ def test_a_badly_marked_solution_is_refused(tmp_path, code):
 
 
 def test_without_the_site_extra_the_labs_come_alone(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("pairsim.tools.commands.course.find_spec", lambda name: None)
+    monkeypatch.setattr("pairsim.tools.publishing.handouts.find_spec", lambda name: None)
     assert main(["course", "--out", str(tmp_path)]) == 0
     assert len(list(tmp_path.glob("lab*.ipynb"))) == 5 and not (tmp_path / "slides").exists()
     assert ".[site]" in capsys.readouterr().out
