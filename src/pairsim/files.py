@@ -5,6 +5,9 @@ It replaces whatever is in its way. For a folder that may hold a user's files, s
 """
 
 import os
+import re
+import shlex
+import sys
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -88,3 +91,17 @@ def write_text(path: Path, text: str) -> None:
     """Write UTF-8 with LF line ends: the whole text, or nothing."""
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def shell_command(words: Iterable[str | Path]) -> str:
+    """Return these words as one line that the user can paste into their shell."""
+    quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _quote_for_windows(word: str) -> str:
+    """Return the word in double quotes if it needs any: cmd.exe knows no single quotes."""
+    if shlex.quote(word) == word:
+        return word
+    escaped = re.sub(r'(\\+)("|$)', r"\1\1\2", word)  # a backslash would escape the next quote
+    return '"' + escaped.replace('"', '""') + '"'

@@ -116,7 +116,7 @@ def odd_ones_out(scores: pd.DataFrame, at_odds: pd.Series, level: str = "interva
         return []
     claim = "Agrees least with the others" if at_odds.empty else "Agrees with nobody"
     return [
-        f"{claim}: **{as_text(comma_list(list(names)))}**. Without those scores, {level} alpha would "
-        f"be {without:z.3f}; they count in every other figure here, and in `gold.csv`. Were the "
-        "rows sorted without the scores, or was the scale reversed?"
+        f"{claim}: **{as_text(comma_list(list(names)))}**. Without those scores, {level} alpha "
+        f"would be {without:z.3f}; they count in every other figure here, and in `gold.csv`. "
+        "Were the rows sorted without the scores, or was the scale reversed?"
     ]
