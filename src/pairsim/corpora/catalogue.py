@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pairsim.corpora import formats
+from pairsim.corpora import formats, wivico_sts
 from pairsim.corpora.readers import Ratings
+from pairsim.files import SAMPLE
 
 _GITHUB = "https://raw.githubusercontent.com"
-_FRENCH_SAMPLE = ("sample-fr/t1-train.xml", "sample-fr/t1-test.xml")
+_FRENCH_SAMPLE = (SAMPLE / "sample-fr/t1-train.xml", SAMPLE / "sample-fr/t1-test.xml")
 
 
 class Corpus(NamedTuple):
@@ -25,7 +26,8 @@ class Corpus(NamedTuple):
     address: str | None = None
     checksums: Mapping[str, str] = {}  # SHA-256 by file name
     subfolders: Mapping[str, str] = {}  # by file name, for a file that lies below the address
-    sample_files: tuple[str, ...] = ()  # a sample's files, under data/sample
+    own_files: tuple[Path, ...] = ()  # files that come with the project
+    sentences_from: str | None = None  # the open corpus whose sentences its own files point to
 
     def address_of(self, file: str) -> str:
         """Where one of its files is downloaded from."""
@@ -133,6 +135,14 @@ CORPORA = {
             "wivico_dataset_v2.tar.gz": "3d870b8929046a59ab168dd3d5cf0d52f3326c16831aa08da2be90b2b1ed3a76"
         },
     ),
+    "wivico-sts": Corpus(
+        "French Wikipedia and Vikidia, model-labelled",
+        "fr",
+        wivico_sts.read,
+        stand_in="sample-fr",
+        own_files=(wivico_sts.FOLDER / "scores.csv",),
+        sentences_from="wivico",
+    ),
     "deplain": Corpus(
         "DEplain-web: German documents, aligned by people",
         "de",
@@ -152,30 +162,33 @@ CORPORA = {
         "English sample, model-labelled",
         "en",
         formats.english_sample,
-        sample_files=("sample-en/pairs.tsv",),
+        own_files=(SAMPLE / "sample-en/pairs.tsv",),
     ),
     "sample-fr": Corpus(
         "French sample, model-labelled, simulated annotators",
         "fr",
         formats.french_sample,
-        sample_files=_FRENCH_SAMPLE,
+        own_files=_FRENCH_SAMPLE,
     ),
     "sample-fr-pairs": Corpus(
         "French sample, model-labelled, mean of simulated scores",
         "fr",
         formats.mean_scores,
-        sample_files=_FRENCH_SAMPLE,
+        own_files=_FRENCH_SAMPLE,
     ),
     "sample-fr-parallel": Corpus(
         "French sample, model-written, its closest pairs",
         "fr",
         formats.close_pairs,
-        sample_files=_FRENCH_SAMPLE,
+        own_files=_FRENCH_SAMPLE,
     ),
     "sample-documents": Corpus(
         "English documents, model-written and model-aligned",
         "en",
         formats.deplain,
-        sample_files=("sample-documents/documents.csv", "sample-documents/alignments.csv"),
+        own_files=(
+            SAMPLE / "sample-documents/documents.csv",
+            SAMPLE / "sample-documents/alignments.csv",
+        ),
     ),
 }

@@ -9,7 +9,6 @@ from pairsim.corpora.formats import AlignedDocuments
 from pairsim.corpora.readers import Ratings
 from pairsim.corpora.sources import SOURCES, Unavailable, data_folder, fetch, is_present
 from pairsim.errors import DataError
-from pairsim.files import SAMPLE
 
 MODES = ("auto", "real", "sample")
 DEFT_FILES = ("t1-train.xml", "t1-test.xml")
@@ -52,7 +51,8 @@ def load_corpus(name: str) -> pd.DataFrame | Ratings | AlignedDocuments:
     name : str
         Pairs with a `label`: ``msrp``, ``msrp-tokenised``, ``paws``, ``paraphrase-sr`` and
         ``turku``. Pairs with a `score`: ``stsb-fr``. Pairs alone: ``wivico``. Five annotators'
-        scores: ``sts-news-sr``, and ``deft2020`` if you have its files. Aligned documents:
+        scores: ``sts-news-sr``, and ``deft2020`` if you have its files. The scores of five runs
+        of a language model: ``wivico-sts``, which is model-labelled. Aligned documents:
         ``deplain``. The model-labelled samples need no download: ``sample-en`` has labels,
         ``sample-fr`` simulated annotators, and ``sample-documents`` aligned documents.
 
@@ -80,8 +80,11 @@ def corpus_files(name: str) -> list[Path]:
         raise DataError(f"There is no corpus {name!r}; choose from {', '.join(CORPORA)}.")
     if name in SOURCES:
         return fetch(name)
-    if is_sample(name):
-        return [SAMPLE / file for file in CORPORA[name].sample_files]
+    corpus = CORPORA[name]
+    if corpus.sentences_from:
+        return [*fetch(corpus.sentences_from), *corpus.own_files]
+    if corpus.own_files:
+        return list(corpus.own_files)
     folder = data_folder() / name
     missing = [file for file in DEFT_FILES if not (folder / file).is_file()]
     if missing:
@@ -102,6 +105,8 @@ def choose_corpus(name: str, data: str = "auto", download: bool = True) -> str:
     stand_in = str(CORPORA[name].stand_in)
     if data == "sample":
         return stand_in
+    if source := CORPORA[name].sentences_from:
+        return name if choose_corpus(source, data, download) == source else stand_in
     if name == "deft2020" and any((data_folder() / name / file).exists() for file in DEFT_FILES):
         corpus_files(name)  # half of it is a mistake to report, not a reason for a stand-in
         return name

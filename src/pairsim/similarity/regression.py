@@ -109,6 +109,8 @@ def repeated_splits(
 
     A target is learnt and scored on the items that have it. r is NaN where it is undefined.
     Items of one group, by default those with the same features, stay on one side of each split.
+    With `groups=pair_numbers(pairs)`, a target without missing scores gets the very splits of
+    `protocol_splits(pairs, "splits", random_state=seed)`, on which other models can be scored.
     """
     check_same_order(features, targets, "features and targets")
     check_same_order(targets, groups, "targets and groups")
@@ -126,12 +128,12 @@ def repeated_splits(
         splits = random_splits(units, runs, seed) if units.any() else [(units, units[:0])] * runs
         jobs += [(target, rated[train], rated[test]) for train, test in splits]
 
-    def r_of(job: tuple) -> float:
+    def test_r(job: tuple) -> float:
         target, train, test = job
         if len(test) < 2:
             return np.nan
         model = forest(seed).fit(table[train], target[train])
         return pearson(target[test], model.predict(table[test]))
 
-    by_target = np.reshape(parallel_map(r_of, jobs, "Forests"), (-1, runs))
+    by_target = np.reshape(parallel_map(test_r, jobs, "Forests"), (-1, runs))
     return pd.DataFrame(by_target.T, columns=targets.columns).rename_axis("run")
