@@ -174,7 +174,7 @@ def test_an_option_on_which_nothing_learnt_depends_applies_at_once(estimator, ch
 
 
 def test_a_failed_fit_leaves_a_model_unfitted(few):
-    vectorizer, svm = DissimilarityVectorizer(weighting="idf"), LinearSVM()
+    vectorizer, svm = DissimilarityVectorizer(weighting="tf"), LinearSVM()
     for model, X in ((vectorizer, few), (svm, np.ones((12, 1)))):
         with pytest.raises(DataError):
             model.fit(X, [1] * 12)

@@ -131,7 +131,7 @@ def test_bad_pairs_are_refused(name, X, message):
         ("DissimilaritySVC", {}, [1, None], "Row 1"),
         ("DissimilaritySVC", {"C": 0}, [1, 0], "positive"),
         ("DissimilaritySVC", {"ngram": 0}, [1, 0], "ngram"),
-        ("DissimilaritySVC", {"weighting": "idf"}, [1, 0], "weighting"),
+        ("DissimilaritySVC", {"weighting": "tf"}, [1, 0], "weighting"),
         ("SimilarityForest", {}, [1, "high"], "Row 1"),
         ("SimilarityForest", {}, [np.inf, 1], "Row 0"),
         ("SimilarityForest", {"vectors": 3}, [1, 0], "vectors"),

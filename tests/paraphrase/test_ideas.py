@@ -42,9 +42,9 @@ def test_an_analyzers_terms_are_counted_as_scikit_learn_counts_them(few):
     assert np.allclose(LexicalOverlap(analyzer=trigrams).fit_transform(few).ravel(), lex)
 
 
-def test_an_analyzer_replaces_the_switches_and_the_ngrams(few):
+def test_an_analyzer_replaces_the_switches(few):
     default = DissimilaritySVC().fit(few, few.label)
-    own = DissimilaritySVC(ngram=2, keep_stopwords=False, analyzer=lambda text: preprocess(text))
+    own = DissimilaritySVC(keep_stopwords=False, analyzer=lambda text: preprocess(text))
     own = clone(own).fit(few, few.label)
     assert np.array_equal(own.decision_function(few), default.decision_function(few))
 

@@ -20,7 +20,7 @@ from pairsim.text.languages import (
     tokenise,
 )
 
-_ADDED_OPTIONS = {"analyzer": None, "lex_weight": 1.0, "encoder": None}
+_ADDED_OPTIONS = {"analyzer": None, "lex_weight": 1.0, "encoder": None, "class_weight": None}
 _ENOUGH_LETTERS = 5  # one stray letter may be a word under either rules
 # A stemmer changes half or more of a language's distinct words, but few of their stems: about 4%
 # in English, a quarter in Russian. These bounds on the two shares leave a margin.

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import LinearSVC
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -20,6 +21,7 @@ from pairsim.paraphrase.vectors import INTERCEPT, LEX, DissimilarityVectorizer
 from pairsim.text.analyzers import Analyzer
 
 Vectors: TypeAlias = sparse.csr_matrix | np.ndarray
+ClassWeight: TypeAlias = dict | str | None
 
 
 def svmlight_c(vectors: Vectors, weights: np.ndarray | None = None) -> float:
@@ -28,12 +30,36 @@ def svmlight_c(vectors: Vectors, weights: np.ndarray | None = None) -> float:
     return 1 / mean_length**2 if mean_length else 1.0
 
 
-def _intercept_scaling(n_pairs: int) -> float:
-    """liblinear penalises the intercept and SVM-Light does not; this scaling all but frees it.
+def _intercept_scaling(C: float, n_pairs: int) -> float:
+    """The scaling s that makes liblinear's penalty on the intercept b too small to matter.
 
-    It also slows the solver, and many pairs outweigh the penalty with less of it.
+    SVM-Light leaves b free, but liblinear adds (b / s)² / 2 to the objective. This competes with
+    C times the training errors, so s must grow as 1 / sqrt(C). A larger s than needed only slows
+    the solver. The constants were chosen on MSRP's training set, by agreement with the exact
+    solver. Many more pairs than that outweigh the penalty with a smaller s.
     """
-    return float(np.clip(10 * np.sqrt(10_000 / n_pairs), 1, 10))
+    scaling = max(4, 2 / np.sqrt(C))
+    return scaling * float(np.clip(np.sqrt(10_000 / n_pairs), 0.25, 1))
+
+
+def _with_class_weights(
+    weights: np.ndarray | None, labels: np.ndarray, class_weight: ClassWeight
+) -> np.ndarray:
+    """The weight of each pair, multiplied by the weight of its class."""
+    if weights is None:
+        weights = np.ones(len(labels))
+    if class_weight is None:
+        return weights
+    classes, class_of_pair = np.unique(labels, return_inverse=True)
+    try:
+        of_class = compute_class_weight(
+            class_weight, classes=classes, y=labels, sample_weight=weights
+        )
+    except ValueError as error:
+        raise DataError(f"class_weight={class_weight!r} cannot be used: {error}") from error
+    if not np.all(np.isfinite(of_class) & (of_class > 0)):
+        raise DataError(f"class_weight must give each class a positive weight, not {of_class}.")
+    return weights * of_class[class_of_pair]
 
 
 class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
@@ -48,6 +74,9 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
         is one over the squared mean length of the training vectors.
     random_state : int, RandomState or None, default=0
         Seeds the order in which the solver visits the rows.
+    class_weight : "balanced" or dict, optional
+        Multiplies C for the pairs of each class, as in scikit-learn. "balanced" gives both classes
+        the same total weight, which helps when one is rare. The paper uses no class weights.
 
     Attributes
     ----------
@@ -77,9 +106,17 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
     [1, 0]
     """
 
-    def __init__(self, C: float | str = "svmlight", random_state: int | None = 0) -> None:
+    class_weight: ClassWeight = None  # for models that were stored before this option existed
+
+    def __init__(
+        self,
+        C: float | str = "svmlight",
+        random_state: int | None = 0,
+        class_weight: ClassWeight = None,
+    ) -> None:
         self.C = C
         self.random_state = random_state
+        self.class_weight = class_weight
 
     def fit(self, X: Vectors, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn a weight for each column of X from the labels y. `sample_weight` multiplies C."""
@@ -90,15 +127,21 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
         if n_columns == 0:
             raise DataError("No pair has an n-gram that differs, so there is nothing to learn.")
         weights = weights_of(X, sample_weight, n_pairs)
+        labels = labels_of(y, n_pairs)
+        C = svmlight_c(vectors, weights) if self.C == "svmlight" else float(self.C)
+        weights = _with_class_weights(weights, labels, self.class_weight)
+        if sparse.issparse(vectors):  # liblinear needs 32-bit indices, which this constructor picks
+            parts = (vectors.data, vectors.indices, vectors.indptr)
+            vectors = sparse.csr_matrix(parts, vectors.shape)
         solver = LinearSVC(
-            C=svmlight_c(vectors, weights) if self.C == "svmlight" else float(self.C),
+            C=C,
             loss="hinge",
-            intercept_scaling=_intercept_scaling(n_pairs),
+            intercept_scaling=_intercept_scaling(C * weights.mean(), n_pairs),
             tol=1e-2,
             max_iter=1_000_000,
             random_state=self.random_state,
         )
-        solver.fit(vectors, labels_of(y, n_pairs), weights)
+        solver.fit(vectors, labels, weights)
         self.C_ = solver.C
         self.classes_ = solver.classes_
         self.coef_ = solver.coef_
@@ -142,8 +185,9 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
     ----------
     ngram : int, default=1
         1 for unigrams, 2 for bigrams, and so on.
-    weighting : {"binary", "count"}, default="binary"
-        1 for each differing term (the paper's `Diss`), or how often it occurs (`DissW`).
+    weighting : {"binary", "count", "idf", "entropy"}, default="binary"
+        The value of a differing term: 1 (the paper's `Diss`), its count (`DissW`), or a weight
+        that is larger for rarer terms, learnt from the training sentences.
     lex : bool, default=True
         Add the share of terms that the sentences have in common, as the column ``<Lex>``.
     keep_punctuation : bool, default=False
@@ -161,11 +205,14 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
     random_state : int, RandomState or None, default=0
         Seeds the solver.
     analyzer : callable, optional
-        A function from a sentence to its list of terms. It replaces `ngram`, `language` and the
-        four switches, for ``<Lex>`` too. To pickle the model, give a named function, not a lambda.
+        A function from a sentence to its list of terms. It replaces `language` and the four
+        switches, for ``<Lex>`` too, and `ngram` must be 1. Pickling needs a named function.
     lex_weight : float, default=1.0
         The ``<Lex>`` column is multiplied by it. The larger it is, the less its weight is held
         back. The default C follows the length of the vectors, so it changes too.
+    class_weight : "balanced" or dict, optional
+        Multiplies C for the pairs of each class, as in scikit-learn. "balanced" gives both classes
+        the same total weight, which helps when one is rare. The paper uses no class weights.
 
     Attributes
     ----------
@@ -215,6 +262,7 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         random_state: int | None = 0,
         analyzer: Analyzer | None = None,
         lex_weight: float = 1.0,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.ngram = ngram
         self.weighting = weighting
@@ -228,11 +276,12 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         self.random_state = random_state
         self.analyzer = analyzer
         self.lex_weight = lex_weight
+        self.class_weight = class_weight
 
     def fit(self, X: Pairs, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn a weight for each term from the pairs X and their labels y."""
         options = self.get_params(deep=False)
-        svm = LinearSVM(options.pop("C"), options.pop("random_state"))
+        svm = LinearSVM(options.pop("C"), options.pop("random_state"), options.pop("class_weight"))
         vectorizer = DissimilarityVectorizer(**options)
         vectors = vectorizer.fit_transform(X, y)
         svm.fit(vectors, y, weights_of(X, sample_weight, vectors.shape[0]))

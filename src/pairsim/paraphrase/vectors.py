@@ -22,9 +22,11 @@ from pairsim.pairs import (
     sentences_of,
 )
 from pairsim.paraphrase.differences import (
+    LEARNT_WEIGHTINGS,
     differences,
     in_vocabulary,
     lexical_overlap,
+    term_weights,
     terms_used,
     with_column,
 )
@@ -58,11 +60,16 @@ class _TermTransformer(TransformerMixin, PairEstimator):
         sentences = sentences_of(X)
         check_switches(**{name: getattr(self, name) for name in _SWITCHES if hasattr(self, name)})
         stop_words: frozenset[str] = frozenset()
+        check_count("ngram", self.ngram, least=1)
         if self.analyzer is None:
             check_language(self.language)
-            check_count("ngram", self.ngram, least=1)
             if not self.keep_stopwords:
                 stop_words = stop_words_of(sentences, self.language)
+        elif self.ngram != 1:
+            raise DataError(
+                f"ngram={self.ngram} cannot be used with an analyzer, whose terms are taken as "
+                "they are. Leave ngram out, and let the analyzer return the n-grams."
+            )
         counter = TermCounter(
             Tokeniser(self.language),
             self.analyzer,
@@ -94,8 +101,11 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
     ----------
     ngram : int, default=1
         1 for unigrams, 2 for bigrams, and so on. Shorter n-grams are not included.
-    weighting : {"binary", "count"}, default="binary"
-        1 for each differing term (the paper's `Diss`), or how often it occurs (`DissW`).
+    weighting : {"binary", "count", "idf", "entropy"}, default="binary"
+        The value of a differing term: 1 (the paper's `Diss`), its count (`DissW`), its inverse
+        document frequency, or its entropy weight. The last two are larger for rarer terms. They
+        are learnt from the training sentences, and scaled to a mean of 1 in the training vectors.
+        `pairsim.paraphrase.differences` has the formulas.
     lex : bool, default=True
         Append the column ``<Lex>``: the distinct terms that the sentences share, over their mean
         number of terms.
@@ -116,9 +126,9 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
         that you have separated yourself, give ``analyzer=str.split``.
     analyzer : callable, optional
         A function from a sentence to its list of terms, as in scikit-learn's `CountVectorizer`.
-        It replaces `ngram`, `language` and the four switches, for ``<Lex>`` too. Terms are
-        strings, or whole numbers and tuples, which are named as they print. A model with a lambda
-        can be cloned and cross-validated, but only one with a named function can be pickled.
+        It replaces `language` and the four switches, for ``<Lex>`` too, and `ngram` must be 1.
+        Terms are strings, or whole numbers and tuples, which are named as they print. A model with
+        a lambda can be cloned and cross-validated, but pickling needs a named function.
     lex_weight : float, default=1.0
         The ``<Lex>`` column is multiplied by it.
 
@@ -127,6 +137,8 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
     vocabulary_ : dict
         The column of each term that differs in some training pair. Other terms get none. In
         `get_feature_names_out`, a term that is spelt ``<Lex>`` is named ``\<Lex>``.
+    term_weights_ : dict
+        The learnt weight of each term of `vocabulary_`; only with "idf" and "entropy".
     stop_words_ : frozenset
         The words that are dropped.
     rules_ : int
@@ -134,9 +146,9 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
 
     Notes
     -----
-    `weighting`, `lex` and `lex_weight` may be changed after fitting. A change of any other option
-    takes effect at the next `fit`. Like that of `CountVectorizer`, the output stays sparse
-    whatever scikit-learn's `transform_output` is.
+    After fitting, you may change `lex` and `lex_weight`, or set `weighting` to "binary" or
+    "count". Any other change needs a new `fit`. Like that of `CountVectorizer`, the output stays
+    sparse whatever scikit-learn's `transform_output` is.
 
     Examples
     --------
@@ -182,26 +194,28 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
     def fit_transform(self, X: Pairs, y: object = None) -> sparse.csr_matrix:
         """`fit` and `transform` in one reading of the pairs."""
         counter, counts = self._new_counter(X, y)
+        self._check_lex()
         terms = counts.names()
-        vocabulary = numbered(terms_used(counts.different, terms))
-        vectors = self._vectors(counts, terms, vocabulary)
-        self.vocabulary_ = vocabulary
+        self.vocabulary_ = numbered(terms_used(differences(counts, self.weighting), terms))
+        self._fitted_weighting = self.weighting
+        if self.weighting in LEARNT_WEIGHTINGS:
+            weights = dict(zip(terms, term_weights(counts, self.weighting).tolist(), strict=True))
+            self.term_weights_ = {term: weights[term] for term in self.vocabulary_}
         self._keep(counter)
-        return vectors
+        return self._vectors(counts, terms)
 
     def transform(self, X: Pairs) -> sparse.csr_matrix:
         """A row for each pair, and a column for each of `get_feature_names_out()`."""
         counts = self._counts(X)
-        return self._vectors(counts, counts.names(), self.vocabulary_)
+        return self._vectors(counts, counts.names())
 
     def describe(self, pair: object) -> dict[str, float]:
         """One pair's vector by name, with the terms that training never saw too."""
         counts = self._counts(one_pair(pair))
-        row = differences(counts, self.weighting).toarray()[0].tolist()
+        terms = counts.names()
+        row = self._weighted(counts, terms).toarray()[0].tolist()
         values = {
-            _column_name(term): value
-            for term, value in zip(counts.names(), row, strict=True)
-            if value
+            _column_name(term): value for term, value in zip(terms, row, strict=True) if value
         }
         if self.lex:
             values[LEX] = self._lex_column(counts).item()
@@ -215,17 +229,27 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
             names.append(LEX)
         return np.array(names, dtype=object)
 
-    def _vectors(
-        self, counts: PairCounts, terms: list[str], vocabulary: dict[str, int]
-    ) -> sparse.csr_matrix:
-        vectors = in_vocabulary(differences(counts, self.weighting), terms, vocabulary)
+    def _vectors(self, counts: PairCounts, terms: list[str]) -> sparse.csr_matrix:
+        vectors = in_vocabulary(self._weighted(counts, terms), terms, self.vocabulary_)
         return with_column(vectors, self._lex_column(counts)) if self.lex else vectors
 
+    def _weighted(self, counts: PairCounts, terms: list[str]) -> sparse.csr_matrix:
+        vectors = differences(counts, self.weighting)
+        if self.weighting not in LEARNT_WEIGHTINGS:
+            return vectors
+        if self.weighting != getattr(self, "_fitted_weighting", None):
+            raise DataError(f"weighting={self.weighting!r} is learnt from data. Call fit again.")
+        # A term outside the vocabulary shows only in `describe`, with the mean weight.
+        return vectors @ sparse.diags([self.term_weights_.get(term, 1.0) for term in terms])
+
     def _lex_column(self, counts: PairCounts) -> np.ndarray:
-        check_switches(lex=self.lex)  # it may have been set since the fit
+        self._check_lex()  # the options may have been set since the fit
+        return self.lex_weight * lexical_overlap(counts)
+
+    def _check_lex(self) -> None:
+        check_switches(lex=self.lex)
         if not (isinstance(self.lex_weight, Real) and 0 <= self.lex_weight < np.inf):
             raise DataError(f"lex_weight must be a number from 0 up, not {self.lex_weight!r}.")
-        return self.lex_weight * lexical_overlap(counts)
 
 
 class LexicalOverlap(_TermTransformer):
@@ -250,7 +274,7 @@ class LexicalOverlap(_TermTransformer):
         An ISO 639 code, as in `DissimilarityVectorizer`.
     analyzer : callable, optional
         A function from a sentence to its list of terms, as in `DissimilarityVectorizer`. It
-        replaces all the options above.
+        replaces `language` and the four switches, and `ngram` must be 1.
 
     Attributes
     ----------
