@@ -4,8 +4,11 @@ import errno
 import hashlib
 import shutil
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -25,13 +28,21 @@ def folder(tmp_path, monkeypatch):
     for name in SOURCES:
         checksums = {"train.tsv": hashlib.sha256(CONTENT).hexdigest()}
         monkeypatch.setitem(SOURCES, name, SOURCES[name]._replace(checksums=checksums))
-    monkeypatch.setattr(sources, "_PAUSE_SECONDS", (0, 0, 0))
     return tmp_path
 
 
 @pytest.fixture
-def mirror(folder, monkeypatch):
-    """Maps a path to its answers, in turn: a status, or bytes. The last one is repeated.
+def waits(monkeypatch):
+    """The seconds for which a download has paused. No real time passes."""
+    seconds = []
+    clock = SimpleNamespace(sleep=seconds.append, monotonic=lambda: sum(seconds))
+    monkeypatch.setattr(sources, "time", clock)
+    return seconds
+
+
+@pytest.fixture
+def mirror(folder, waits, monkeypatch):
+    """Maps a path to its answers, in turn: a status, bytes or a function. The last one is repeated.
 
     The length announced is at least that of the whole file, and None hangs up without a word.
     """
@@ -41,6 +52,8 @@ def mirror(folder, monkeypatch):
         def do_GET(self):
             answers = served.get(self.path, [404])
             answer = answers.pop(0) if answers[1:] else answers[0]
+            if callable(answer):
+                return answer(self)
             if isinstance(answer, threading.Event):  # a byte now and then, until it is set
                 self.send_response(200)
                 self.end_headers()
@@ -80,7 +93,7 @@ def test_a_download_cut_short_leaves_nothing(mirror, folder):
 
 
 def test_a_download_that_trickles_has_a_deadline(mirror, folder, monkeypatch):
-    monkeypatch.setattr(sources, "_DEADLINE_SECONDS", 0.1)
+    monkeypatch.setattr(sources, "DEADLINE_SECONDS", 0.1)
     mirror["/paws/train.tsv"] = [over := threading.Event()]
     try:
         with pytest.raises(Unavailable, match="more than 0.1 seconds"):
@@ -96,6 +109,46 @@ def test_a_passing_failure_does_not_change_the_corpus(mirror, failure):
     mirror["/msrp/train.tsv"] = [failure, failure, CONTENT]
     mirror["/msrp-tokenised/train.tsv"] = [CONTENT]
     assert choose_corpus("msrp") == "msrp"
+
+
+def come_back(status, after):
+    def answer(handler):
+        handler.send_response(status)
+        handler.send_header("Retry-After", after)
+        handler.end_headers()
+
+    return answer
+
+
+@pytest.mark.parametrize(("status", "after", "wait"), [(429, "7", 7), (503, "soon", 0.5)])
+def test_a_download_waits_as_long_as_the_server_asks(mirror, waits, status, after, wait):
+    mirror["/paws/train.tsv"] = [come_back(status, after), CONTENT]
+    assert choose_corpus("paws") == "paws" and waits == [wait]
+
+
+def test_the_server_may_ask_for_a_wait_by_a_date(mirror, waits):
+    date = formatdate(time.time() + 100, usegmt=True)
+    mirror["/paws/train.tsv"] = [come_back(503, date), CONTENT]
+    assert choose_corpus("paws") == "paws" and 50 < sum(waits) <= 100
+
+
+def test_a_wait_that_would_pass_the_deadline_is_not_begun(mirror, waits):
+    mirror["/paws/train.tsv"] = [come_back(429, "70"), come_back(429, "70"), CONTENT]
+    with pytest.raises(Unavailable, match="HTTP 429"):
+        load_corpus("paws")
+    assert waits == [70]
+
+
+@pytest.mark.parametrize("sent", [b"", b"HTTP/1.0 200 OK\r\n\r\nsentence1"])
+def test_a_read_that_times_out_is_tried_again(mirror, monkeypatch, sent):
+    def stall(handler):
+        monkeypatch.setattr(sources, "TIMEOUT_SECONDS", (3, 10))  # for the next attempt
+        handler.wfile.write(sent)
+        handler.rfile.read()  # until the client hangs up
+
+    monkeypatch.setattr(sources, "TIMEOUT_SECONDS", (3, 0.2))
+    mirror["/paws/train.tsv"] = [stall, CONTENT]
+    assert choose_corpus("paws") == "paws"
 
 
 @pytest.mark.parametrize("answers", [[503], [404, CONTENT], [403, CONTENT]])

@@ -2,8 +2,10 @@
 
 import errno
 import hashlib
+import math
 import os
 import time
+from contextlib import suppress
 from multiprocessing import TimeoutError as Overdue
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -15,9 +17,9 @@ from pairsim.errors import DataError
 from pairsim.files import IN_CHECKOUT, ROOT, replacing
 
 SOURCES = {name: corpus for name, corpus in CORPORA.items() if corpus.address}
-_TIMEOUT_SECONDS = (3, 10)  # to connect, and between bytes: short, so a fallback comes quickly
-_DEADLINE_SECONDS = 120  # for a file with all its attempts; the largest has 4 MB
-_PAUSE_SECONDS = (0.5, 1, 2)  # before each new attempt
+TIMEOUT_SECONDS = (3, 10)  # to connect, and between bytes: short, so a fallback comes quickly
+DEADLINE_SECONDS = 120  # for a file with all its attempts; the largest has 4 MB
+_PAUSE_SECONDS = (0.5, 1, 2)  # before each new attempt, unless the server asks for longer
 _TOO_MANY_REQUESTS = 429
 
 
@@ -81,31 +83,41 @@ def _download(name: str, path: Path, checksum: str) -> None:
 
 
 def _get_in_time(url: str) -> bytes:
-    """A server that sends a byte now and then meets no timeout, so we wait for it from outside."""
+    """A server that sends a byte now and then meets no timeout, so another thread downloads."""
+    deadline = time.monotonic() + DEADLINE_SECONDS
     with ThreadPool(1) as pool:
         try:
-            return pool.apply_async(_get, [url]).get(_DEADLINE_SECONDS)
+            return pool.apply_async(_get, [url, deadline]).get(DEADLINE_SECONDS)
         except Overdue as error:
-            raise ConnectionError(f"it took more than {_DEADLINE_SECONDS} seconds") from error
+            raise ConnectionError(f"it took more than {DEADLINE_SECONDS} seconds") from error
 
 
-def _get(url: str) -> bytes:
-    """Try again after a failure that may pass. pooch's own retries would also wait when offline."""
+def _get(url: str, deadline: float) -> bytes:
+    """The file's bytes. A temporary failure is retried, if the wait ends before the deadline.
+
+    pooch's retries would also wait when offline, and those of requests stop at the headers: they
+    do not cover a file that stalls or is cut short.
+    """
     import requests  # slow to import
-    from urllib3.exceptions import ProtocolError
+    from urllib3.exceptions import InvalidHeader, ProtocolError, ReadTimeoutError
+    from urllib3.util import Retry
 
-    for pause in (*_PAUSE_SECONDS, 0):
+    for pause in (*_PAUSE_SECONDS, math.inf):  # after the last attempt, no wait is short enough
         try:
-            answer = requests.get(url, timeout=_TIMEOUT_SECONDS)
+            response = requests.get(url, timeout=TIMEOUT_SECONDS)
         except requests.RequestException as error:
-            if not isinstance(error.__context__, ProtocolError):
+            if not isinstance(error.__context__, ProtocolError | ReadTimeoutError):
                 raise ConnectionError(f"no answer: {type(error).__name__}") from error
-            cause = "the download was cut short"
+            cause = "the download stalled or was cut short"
         else:
-            if answer.ok:
-                return answer.content
-            cause = f"HTTP {answer.status_code} {answer.reason}"
-            if answer.status_code < 500 and answer.status_code != _TOO_MANY_REQUESTS:
+            if response.ok:
+                return response.content
+            cause = f"HTTP {response.status_code} {response.reason}"
+            if response.status_code < 500 and response.status_code != _TOO_MANY_REQUESTS:
                 break
+            with suppress(InvalidHeader):
+                pause = max(pause, Retry().get_retry_after(response.raw) or 0)
+        if time.monotonic() + pause > deadline:
+            break
         time.sleep(pause)
     raise ConnectionError(cause)
