@@ -92,6 +92,29 @@ def test_abbreviations_and_quotation_marks(language, expected):
     assert split_sentences(" ".join(expected), language)[0] == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("fr", "Il meurt en 44 av. J.-C. à Rome.|Auguste meurt en 14 apr. J.-C. à Nola."),
+        ("fr", "Le mur date de 60 ap. JC et du Ier s. av. Jésus-Christ.|Il est tombé."),
+        ("fr", "Né le 3 janv. 1920, il meurt le 5 déc. 1999.|Nul ne le sait."),
+        ("fr", "Il part en mai.|Jésus le remplace."),
+        ("de", "Er starb 44 v. Chr. in Rom.|Das war am 3. Okt. 1990 bekannt."),
+        ("es", "Murió en el 44 a. C. en Roma.|Nadie lo vio."),
+        ("en", "The method of Moreau et al. (WO 2014/1234) was tried on mice.|It failed twice."),
+        ("en", "We follow Moreau et al. [WO 2014/1234].|It failed."),
+        ("en", "It is sold by Verdal Ltd. (London).|Nobody buys it."),
+        ("fr", "Il lie Verdal Inc. (« Verdal ») à ses filiales.|Elle vend du pain, etc...|Il rit."),
+        ("it", "La ditta Verdal Spa. (Milano) vende mele.|Nessuno le compra."),
+        ("fr", "Il hésite…|Elle attend... puis elle part (...) Paris dort."),
+        ("en", "He said no.|(Nobody in the whole room had expected anything else.)|We left."),
+        ("en", "There are two ways.|(a) we walk."),
+    ],
+)
+def test_dates_brackets_and_ellipses(language, text):
+    assert split_sentences(text.replace("|", " "), language)[0] == text.split("|")
+
+
 @pytest.mark.parametrize("read_as", [None, "lines"])
 def test_headlines_are_not_glued_together(read_as):
     lines = [

@@ -1,16 +1,24 @@
 """Which full stops belong to an abbreviation, and so end no sentence."""
 
 import regex
+from babel import Locale, localedata
 
 from pairsim.text.languages import language_code
 
 # The lists are those of Moses, for some forty languages. These few are missing from them.
 _TITLES = {"M", "Mr", "Mrs", "Ms", "Mme", "Mmes", "Mlle", "Dr", "Pr", "Prof", "St", "Ste"}
-_BEFORE_NUMBERS = {"approx", "eq", "figs", "ref", "sept", "tab"}
+_REFERENCES = {"approx", "eq", "figs", "ref", "tab", "ap", "co", "corp", "inc", "jr", "ltd"}
 _BEFORE_ANYTHING = {"cf", "vs", "e.g", "i.e", "bzw", "vgl"}
 
 _LAST_WORD = regex.compile(r"(?r)\w[\w.-]*(?=\.$)")
-_NUMBER = regex.compile(r"\s*[(\[]?\p{Lu}?\d")  # 12, (2019), or S1
+# What goes on after an abbreviation such as "fig.", "al." or "av."
+_CONTINUATION = regex.compile(
+    r"""(?x) \s* (?:
+        [(\[]? \p{Lu}? \d                       # a number: 12, (2019), S1
+        | [(\[] (?! [^)\]]* [.!?…] [)\]] )      # a bracket, unless it holds a whole sentence
+        | J\W{0,3}C\b | Jésus | [CK]h?r\b | C\.  # the rest of a date: av. J.-C., v. Chr., a. C.
+    )"""
+)
 
 
 class Abbreviations:
@@ -25,7 +33,8 @@ class Abbreviations:
         self._lower_case_titles = {title.lower() for title in self._titles}
         self._connectives = {word for word in always if "." in word} | _BEFORE_ANYTHING
         # References are abbreviated much alike in many languages, and the French list has most.
-        references = {*own, *_listed("en"), *_listed("fr"), *_BEFORE_NUMBERS}
+        references = {*own, *_listed("en"), *_listed("fr"), *_REFERENCES}
+        references.update(*map(_months, (language_code(language), "fr")))
         self._references = {word.lower() for word in references}
 
     def continues(self, before: str, after: str, has_capitals: bool) -> bool:
@@ -38,11 +47,19 @@ class Abbreviations:
             return True
         if not has_capitals and word in self._lower_case_titles:
             return True
-        return word.lower() in self._references and bool(_NUMBER.match(after))
+        return word.lower() in self._references and bool(_CONTINUATION.match(after))
 
 
 def _is_letter(word: str) -> bool:
     return len(word) == 1 and word.isalpha()
+
+
+def _months(language: str) -> set[str]:
+    """The abbreviated names of the months, for languages that write them with a full stop."""
+    if not localedata.exists(language):
+        return set()
+    names = Locale(language).months["format"]["abbreviated"].values()
+    return {name.removesuffix(".") for name in names if name.endswith(".")}
 
 
 def _listed(language: str) -> dict[str, bool]:

@@ -30,6 +30,9 @@ _BREAK_BEFORE_NO_START = regex.compile(rf"(?<!\n)\n+(?={_NO_START.pattern})")
 # Punkt knows only . ? and !, and only before a space.
 _OTHER_STOP = regex.compile(rf"(?![.?!…]|(?<=\d)．\d){_STOP}")
 _UNIT_AND_STOP = regex.compile(r"\d ?[ghlms]\.(?= \p{Lu})")  # Punkt takes it for an initial
+_ELLIPSIS = regex.compile(r"(?<=\w)(?:\.\.\.|…)(?= \p{Lu})")  # Punkt seldom cuts there
+# After a stop, a small letter shows that the sentence goes on, even behind an aside in brackets.
+_SMALL_LETTER = regex.compile(r" (?:\([^()]{4,200}\),? )?\p{Ll}")
 # Versions of Punkt differ on curly quotation marks, so it sees only straight ones.
 _STRAIGHT_QUOTES = str.maketrans("«»“”„‘’", '"""""\'\'')
 _BREAK_AFTER_HYPHEN = r"(?<=\w-)\n(?=\w)"
@@ -39,7 +42,8 @@ _BLANKS = regex.compile(r"[\s\p{Cc}\ufeff\ufffe\uffff]+")
 _COLOUR_CODE = regex.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 # Punkt takes quadratic time on a long stretch without a space, and on a long row of marks.
 _LONG_STRETCH = regex.compile(r"\S{200,}|\W{200,}")
-_CONTEXT = 30  # characters on either side of a stop that tell an abbreviation
+_CONTEXT = 30  # characters before a stop, in which to find an abbreviation
+_LONGEST_ASIDE = 300  # characters after a stop, in which to find a closing bracket
 
 
 def one_line(text: str) -> str:
@@ -144,15 +148,14 @@ def _cut(
     ends = {len(paragraph)}
     for _, end in spans:
         before = paragraph[max(end - _CONTEXT, 0) : end]
-        after = paragraph[end : end + _CONTEXT]
+        after = paragraph[end : end + _LONGEST_ASIDE]
         if abbreviations.continues(before, after, has_capitals):
             continue
         if stop := _ANY_STOP.match(paragraph, end - 1):
             end = stop.end()
-        small_letter_follows = paragraph[end + 1 : end + 2].islower()
-        if not (has_capitals and small_letter_follows):
+        if not (has_capitals and _SMALL_LETTER.match(paragraph, end)):
             ends.add(end)
-    for pattern in (_OTHER_STOP, _UNIT_AND_STOP):
+    for pattern in (_OTHER_STOP, _UNIT_AND_STOP, _ELLIPSIS):
         ends.update(stop.end() for stop in pattern.finditer(paragraph))
     ends = {end for end in ends if not _NO_START.match(paragraph, end)}
     parts = [paragraph[start:end].strip() for start, end in pairwise([0, *sorted(ends)])]
