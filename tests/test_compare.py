@@ -35,20 +35,22 @@ def test_labels_get_accuracy_and_mcnemars_exact_test(seed, words):
 def test_graded_scores_get_pearsons_r_and_a_paired_bootstrap():
     random = np.random.default_rng(1)
     truth = random.integers(6, size=90)
-    said = pd.DataFrame({noise: 1e6 + truth + random.normal(0, noise, 90) for noise in (1, 3, 3.1)})
-    table = compare(truth, said.assign(flat=2.5), baseline=3)
-    assert table.score[1] == pytest.approx(stats.pearsonr(truth, said[1]).statistic)
+    predicted = pd.DataFrame(
+        {noise: 1e6 + truth + random.normal(0, noise, 90) for noise in (1, 3, 3.1)}
+    )
+    table = compare(truth, predicted.assign(flat=2.5), baseline=3)
+    assert table.score[1] == pytest.approx(stats.pearsonr(truth, predicted[1]).statistic)
     bounds = bootstrap_interval(
-        lambda y, a, b: pearson(y, a) - pearson(y, b), truth, said[1], said[3]
+        lambda y, a, b: pearson(y, a) - pearson(y, b), truth, predicted[1], predicted[3]
     )
     assert tuple(table.loc[1, ["gain_low", "gain_high"]]) == pytest.approx(bounds)
     assert table.p[1] < 0.01 and table.p[3.1] > 0.05
     assert table.loc["flat"].isna().all()
-    assert list(compare(truth, said)) == ["score", "low", "high"]
+    assert list(compare(truth, predicted)) == ["score", "low", "high"]
 
 
 @pytest.mark.parametrize(
-    ("truth", "said", "baseline", "message"),
+    ("truth", "predicted", "baseline", "message"),
     [
         ([0, 1], [0], None, "one value for each"),
         ([], [], None, "one value for each"),
@@ -58,12 +60,13 @@ def test_graded_scores_get_pearsons_r_and_a_paired_bootstrap():
         ([0, 1], ["0", "1"], None, "no label"),
         ([1, 2], [0, 1], None, "no label"),
         ([0, 1, 2], ["a", "b", "c"], None, "graded"),
+        ([0, 1, 2], [0, 1, 1], None, "classes or graded scores.*graded=False.*scoring="),
         ([0, 1], [0, 1], "theirs", "'theirs'"),
     ],
 )
-def test_answers_that_cannot_be_scored_are_refused(truth, said, baseline, message):
+def test_answers_that_cannot_be_scored_are_refused(truth, predicted, baseline, message):
     with pytest.raises(DataError, match=message):
-        compare(truth, {"ours": said}, baseline)
+        compare(truth, {"ours": predicted}, baseline)
 
 
 def test_copies_share_a_number_and_chains_of_sentences_a_group():
@@ -73,11 +76,11 @@ def test_copies_share_a_number_and_chains_of_sentences_a_group():
 
 
 @pytest.mark.parametrize(
-    ("truth", "said"), [(1, "1"), ("1", 1), (True, "True"), ("yes", "Yes "), (1, 0.9)]
+    ("truth", "predicted"), [(1, "1"), ("1", 1), (True, "True"), ("yes", "Yes "), (1, 0.9)]
 )
-def test_a_truth_of_one_label_still_refuses_answers_of_another_kind(truth, said):
+def test_a_truth_of_one_label_still_refuses_answers_of_another_kind(truth, predicted):
     with pytest.raises(DataError, match="no label"):
-        compare([truth] * 4, {"ours": [said] * 4})
+        compare([truth] * 4, {"ours": [predicted] * 4})
 
 
 @pytest.mark.parametrize(("truth", "other"), [(1, 0), ("yes", "no")])
@@ -122,12 +125,48 @@ def test_other_scorings_of_labels_equal_scikit_learns(scoring):
     assert tuple(table.loc["new", ["gain_low", "gain_high"]]) == pytest.approx(bounds)
 
 
+@pytest.mark.parametrize("classes", [[0, 1], [0, 1, 2], ["no", "yes"]])
+def test_balanced_accuracy_equals_scikit_learns(classes):
+    random = np.random.default_rng(0)
+    truth = random.choice(classes + classes[:1] * 3, 120)
+    predicted = np.where(random.random(120) < 0.5, truth, random.choice(classes, 120))
+    row = compare(truth, {"ours": predicted}, scoring="balanced_accuracy", resamples=30).iloc[0]
+    reference = metrics.balanced_accuracy_score
+    expected = (
+        reference(truth, predicted),
+        *bootstrap_interval(reference, truth, predicted, resamples=30),
+    )
+    assert row.to_numpy() / 100 == pytest.approx(expected)
+
+
+def test_a_few_whole_numbers_are_scored_as_the_user_says_and_the_table_names_the_measure():
+    truth = np.arange(60) % 3
+    near = np.where(np.arange(60) < 30, truth, 1)  # often wrong, but never by more than 1
+    far = np.where(np.arange(60) < 18, 2 - truth, truth)
+    for options, measure, winner in [
+        ({"graded": False}, "accuracy", "far"),
+        ({"scoring": "accuracy"}, "accuracy", "far"),
+        ({"graded": True}, "pearson", "near"),
+    ]:
+        table = compare(truth, {"near": near, "far": far}, resamples=10, **options)
+        assert table.score.idxmax() == winner
+        assert table.columns.name == measure and measure in str(table)
+
+
+@pytest.mark.parametrize(
+    ("truth", "predicted"),
+    [([0, 1, 2], [0, 0.5, 2]), ([0, 1.5, 2], [0, 1, 2]), (range(100), range(100))],
+)
+def test_fractions_and_long_scales_are_graded_without_asking(truth, predicted):
+    assert compare(truth, {"ours": predicted}, resamples=1).columns.name == "pearson"
+
+
 def test_spearman_ranks_each_draw_anew():
     truth, noise = np.random.default_rng(0).integers(6, size=(2, 60))
-    said = np.exp(truth + noise)
-    row = compare(truth, {"ours": said}, scoring="spearman", resamples=100).loc["ours"]
-    assert row.score == pytest.approx(stats.spearmanr(truth, said).statistic)
-    bounds = bootstrap_interval(spearman, truth, said, resamples=100)
+    predicted = np.exp(truth + noise)
+    row = compare(truth, {"ours": predicted}, scoring="spearman", resamples=100).loc["ours"]
+    assert row.score == pytest.approx(stats.spearmanr(truth, predicted).statistic)
+    bounds = bootstrap_interval(spearman, truth, predicted, resamples=100)
     assert (row.low, row.high) == pytest.approx(bounds)
 
 

@@ -20,7 +20,6 @@ from pairsim import (
     load_corpus,
     protocol_splits,
 )
-from pairsim.evaluation import experiment, sentence_groups
 from pairsim.files import RESULTS
 
 MODELS = {"kernel": DissimilaritySVC(), "Lex": make_pipeline(LexicalOverlap(), LinearSVM())}
@@ -52,28 +51,24 @@ def test_folds_give_the_mean_and_the_corrected_t_test(english_sample):
     pd.testing.assert_frame_equal(evaluate(MODELS, pairs, iter(folds), "Lex"), table)
 
 
-def test_another_scoring_is_averaged_over_the_folds(english_sample):
+@pytest.mark.parametrize("scoring", ["f1", "balanced_accuracy"])
+def test_another_scoring_is_averaged_over_the_folds_and_named(english_sample, scoring):
     pairs = english_sample
     folds = protocol_splits(pairs, "folds", 3)
-    expected = 100 * cross_val_score(MODELS["Lex"], pairs, pairs.label, cv=folds, scoring="f1")
-    assert evaluate(MODELS, pairs, folds, scoring="f1").score["Lex"] == pytest.approx(
-        expected.mean()
-    )
+    expected = 100 * cross_val_score(MODELS["Lex"], pairs, pairs.label, cv=folds, scoring=scoring)
+    table = evaluate(MODELS, pairs, folds, scoring=scoring)
+    assert table.score["Lex"] == pytest.approx(expected.mean())
+    assert table.columns.name == scoring
 
 
-def test_workers_give_the_same_table_and_pass_a_warning_on_once(english_sample, monkeypatch):
+def test_a_warning_of_every_fold_is_passed_on_once(english_sample):
     def words(text):
         warnings.warn("a doubt", stacklevel=1)
         return text.split()
 
-    models = {"own": DissimilaritySVC(analyzer=words), "paper": DissimilaritySVC()}
-    tables = []
-    for worth_workers in (10**9, 0):
-        monkeypatch.setattr(experiment, "_WORTH_WORKERS", worth_workers)
-        with pytest.warns(UserWarning, match="a doubt") as caught:
-            tables.append(evaluate(models, english_sample, "folds", folds=3))
-        assert len(caught) == 1
-    pd.testing.assert_frame_equal(*tables)
+    with pytest.warns(UserWarning, match="a doubt") as caught:
+        evaluate({"own": DissimilaritySVC(analyzer=words)}, english_sample, "folds", folds=3)
+    assert len(caught) == 1
 
 
 def test_graded_scores_get_pearsons_r_and_an_undefined_one_is_no_zero():
@@ -134,18 +129,3 @@ def test_the_papers_protocols_give_the_committed_scores(real_corpus, protocol, t
     committed = pd.read_csv(RESULTS / f"{table}.csv").query(main).query(rows).accuracy.item()
     found = evaluate({"kernel": DissimilaritySVC()}, real_corpus("msrp"), protocol)
     assert found.score.item() == pytest.approx(committed, abs=0.06)  # one test pair
-
-
-def test_evaluate_gives_back_release_3s_folds_by_sentence_id(real_corpus):
-    pairs = real_corpus("msrp")
-    # A pair's vector depends on that pair alone, so reading the text once changes no score.
-    vectors = DissimilaritySVC().fit(pairs, pairs.label).vectorizer_.transform(pairs)
-    models = {
-        "kernel": make_pipeline(FunctionTransformer(lambda X: vectors[X.index]), LinearSVM()),
-        "Lex": make_pipeline(FunctionTransformer(lambda X: vectors[X.index][:, -1]), LinearSVM()),
-    }
-    by_id = sentence_groups(pairs[["id_a", "id_b"]].to_numpy(str))
-    folds = protocol_splits(pairs, "grouped", repeats=5, groups=by_id)
-    table = evaluate(models, pairs, folds, "Lex")
-    found = [*table.score, *table.loc["kernel", ["gain", "gain_low", "gain_high", "p"]]]
-    assert found == pytest.approx([73.293, 72.826, 0.467, -0.650, 1.584, 0.405], abs=0.01)

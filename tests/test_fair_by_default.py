@@ -1,4 +1,4 @@
-"""No default lets a test pair into training."""
+"""No default lets a test pair into training, or the target into the features."""
 
 import random
 import unicodedata
@@ -8,11 +8,15 @@ import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
-from pairsim import DataError, DissimilaritySVC, evaluate, protocol_splits
+from pairsim import DataError, DissimilaritySVC, evaluate, protocol_splits, read_pairs
 from pairsim.evaluation import drop_test_copies, pair_numbers
-from pairsim.evaluation.copies import PUBLISHED_COPIES, checksum
+from pairsim.evaluation.copies import PUBLISHED_COPIES, checksum, without_copies
+from pairsim.similarity.gold import gold_table
 
 KERNEL = {"kernel": DissimilaritySVC(C=10)}
 RESPELLINGS = [
@@ -102,6 +106,72 @@ def test_the_copies_in_an_official_split_stay_and_are_reported(real_corpus):
     one_more = pd.concat([pairs, pairs.query("split == 'train'").tail(1).assign(split="test")])
     with pytest.raises(DataError, match="23 of the 1,380"):
         evaluate({"mean": DummyRegressor()}, one_more)
+
+
+def test_training_pairs_can_be_dropped_in_place_of_test_pairs(english_sample):
+    test = respelt(english_sample.head(30), str.upper)
+    assert without_copies(english_sample, of=test).equals(english_sample.iloc[30:])
+
+
+@pytest.fixture
+def topics():
+    """Forty topics, each with one label that only its own words predict."""
+    rows = [(f"t{n % 40} a{n}", f"u{n % 40} b{n}", n % 2, f"topic {n % 40}") for n in range(400)]
+    return pd.DataFrame(rows, columns=["text_a", "text_b", "label", "topic"])
+
+
+def test_a_files_groups_stay_together(topics, tmp_path):
+    topics.to_csv(tmp_path / "topics.csv", index=False)
+    pairs = read_pairs(tmp_path / "topics.csv", group="topic")
+    assert evaluate(KERNEL, pairs, "grouped").score.item() < 55
+    assert evaluate(KERNEL, pairs.drop(columns="group"), "grouped").score.item() == 100
+
+
+def test_groups_that_share_a_sentence_are_joined(topics):
+    pairs = topics.rename(columns={"topic": "group"})
+    pairs.loc[:5, "text_a"] = "One sentence in six topics."
+    for train, test in protocol_splits(pairs, "grouped", repeats=3):
+        for column in ("group", "text_a"):
+            assert set(pairs[column][train]).isdisjoint(pairs[column][test])
+    pairs.loc[:30, "text_a"] = "One sentence in most topics."
+    with pytest.raises(DataError, match="link 310 of the 400 pairs"):
+        protocol_splits(pairs, "grouped")
+
+
+def test_groups_may_be_few_and_unequal_if_the_folds_are_few_too(topics):
+    pairs = topics.assign(group=["large"] * 300 + ["small", "other"] * 50)
+    with pytest.raises(DataError, match="make 3.*fewer folds"):
+        protocol_splits(pairs, "grouped")
+    assert sorted(len(test) for _, test in protocol_splits(pairs, "grouped", 3)) == [50, 50, 300]
+
+
+def columns_seen(pairs):
+    """The numeric columns that a model gets, beside a feature of the user's own."""
+    seen = set()
+
+    def numbers(table):
+        seen.update(table.select_dtypes("number"))
+        return table.select_dtypes("number")
+
+    model = make_pipeline(FunctionTransformer(numbers), LinearRegression())
+    pairs = pairs.assign(mine=pairs.score + np.random.default_rng(0).normal(0, 0.2, len(pairs)))
+    evaluate({"numbers": model}, pairs, "folds", folds=2)
+    return seen
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_summary_of_the_annotators_scores_reaches_a_model(french_sample):
+    scores, pairs = french_sample.scores, french_sample.pairs
+    assert columns_seen(pairs.assign(score=scores.mean(axis=1))) == {"mine"}
+    gold = gold_table(scores, pairs)
+    assert columns_seen(gold.assign(score=gold["Avg"])) == {"mine", "n"}
+
+
+def test_columns_that_add_up_to_the_target_reach_no_model_under_any_name(french_sample):
+    pairs = french_sample.pairs.assign(score=french_sample.scores.mean(axis=1))
+    for leaky in (pairs.join(french_sample.scores), pairs.assign(percent=20 * pairs.score)):
+        with pytest.warns(UserWarning, match="can be computed from .'(A1|percent)'"):
+            assert columns_seen(leaky) == {"mine"}
 
 
 def test_a_sentence_in_most_pairs_is_named(english_sample):

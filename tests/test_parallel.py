@@ -3,8 +3,10 @@
 import functools
 import os
 import sys
+import warnings
 
 import joblib
+import pandas as pd
 import pytest
 
 from pairsim import DissimilaritySVC, evaluate
@@ -25,12 +27,14 @@ def test_workers_give_the_answers_of_one_process_in_order(english_sample, two_co
     assert list(answers) == [decisions(seed)[1] for seed in seeds]
 
 
-def test_evaluate_takes_a_notebooks_cached_helper(english_sample, two_cores, monkeypatch):
-    notebook = {"__name__": "__main__", "cache": functools.cache}
-    exec("@cache\ndef words(sentence): return sentence.split()", notebook)
+def test_evaluate_in_workers_takes_a_notebooks_helper_and_warns_once(two_cores, monkeypatch):
+    notebook = {"__name__": "__main__", "cache": functools.cache, "warn": warnings.warn}
+    exec("@cache\ndef words(sentence): return warn('a doubt') or sentence.split()", notebook)
     monkeypatch.setattr(sys.modules["__main__"], "words", notebook["words"], raising=False)
-    monkeypatch.setattr("pairsim.evaluation.experiment._WORTH_WORKERS", 0)
+    rows = [(f"a {n}", f"{'ab'[n % 3 > 0]} {n}", n % 3 > 0) for n in range(6000)]
+    pairs = pd.DataFrame(rows, columns=["text_a", "text_b", "label"])  # enough to start workers
     models = {"cached": DissimilaritySVC(analyzer=notebook["words"])}
     models["plain"] = DissimilaritySVC(analyzer=str.split)
-    cached, plain = evaluate(models, english_sample, "folds", folds=2).score
-    assert cached == plain
+    with pytest.warns(UserWarning, match="a doubt") as caught:
+        assert evaluate(models, pairs, "folds", folds=2).score.tolist() == [100, 100]
+    assert len(caught) == 1

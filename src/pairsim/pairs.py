@@ -84,19 +84,19 @@ def check_switches(**switches: object) -> None:
 
 
 def check_count(name: str, value: object, least: int) -> None:
-    """Refuse what is not a whole number from `least` up."""
+    """Check that the value is a whole number, `least` or more."""
     if not isinstance(value, Integral) or int(value) < least:
         raise DataError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def check_cost(C: object) -> None:
-    """Refuse what is no value for the SVM's C."""
+    """Check that C is a valid cost for the SVM."""
     if C != "svmlight" and not (isinstance(C, Real) and 0 < float(C) < np.inf):
         raise DataError(f"C must be 'svmlight' or a positive number, not {C!r}.")
 
 
 def check_seed(seed: object) -> None:
-    """Refuse what some of our libraries could not take for a seed."""
+    """Check that the seed is in the range that all our libraries accept."""
     if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**31):
         raise DataError(f"seed must be a whole number from 0 to 2,147,483,647, not {seed!r}.")
 
@@ -107,7 +107,7 @@ def as_list(X: Pairs) -> Pairs:
 
 
 def sentence_key(sentence: str) -> str:
-    """What all spellings of one sentence share, whatever their case, spaces and Unicode form.
+    """A key that is equal for sentences that differ only in case, spaces or Unicode form.
 
     This is the project's one definition of "the same sentence".
 
@@ -119,7 +119,7 @@ def sentence_key(sentence: str) -> str:
 
 
 def pair_key(first: str, second: str) -> frozenset[str]:
-    """What all copies of one pair share: the same two sentences, in either order."""
+    """A key that is equal for all copies of a pair: the same two sentences, in either order."""
     return frozenset([sentence_key(first), sentence_key(second)])
 
 
@@ -164,8 +164,8 @@ def in_chunks(sentences: Sequence[str], size: int) -> list[list[str]]:
 
 
 def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
-    """One class label a pair, of exactly two classes."""
-    labels = _one_a_pair(y, n_pairs)
+    """An array with a class label for each pair. There must be exactly two classes."""
+    labels = _one_per_pair(y, n_pairs)
     n_classes = len(pd.unique(labels))
     if n_classes != 2:
         raise DataError(f"y must hold exactly two classes; it holds {n_classes}.")
@@ -175,8 +175,8 @@ def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
 
 
 def scores_of(y: ArrayLike, n_pairs: int, name: str = "y") -> np.ndarray:
-    """One finite number a pair."""
-    values = _one_a_pair(y, n_pairs, name)
+    """An array with a finite number for each pair."""
+    values = _one_per_pair(y, n_pairs, name)
     scores = pd.to_numeric(values, errors="coerce").astype(float)
     if not np.isfinite(scores).all():
         position = np.argmin(np.isfinite(scores))
@@ -195,7 +195,7 @@ def weights_of(X: object, sample_weight: ArrayLike | None, n_pairs: int) -> np.n
     return weights
 
 
-def _one_a_pair(given: ArrayLike, n_pairs: int, name: str = "y") -> np.ndarray:
+def _one_per_pair(given: ArrayLike, n_pairs: int, name: str = "y") -> np.ndarray:
     values = np.asarray(list(given) if isinstance(given, Iterator) else given)
     if values.shape != (n_pairs,):
         raise DataError(

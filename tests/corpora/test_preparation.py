@@ -43,12 +43,10 @@ def test_a_files_own_split_is_used(read, pairs, given, used):
     assert read(pairs.assign(split=given.split() * 20))[0].split.tolist() == used.split() * 20
 
 
-def test_test_pairs_seen_in_training_are_refused_in_a_file_and_counted_in_a_corpus(read, pairs):
+def test_test_pairs_that_are_training_pairs_are_refused_with_the_first_line(read, pairs):
     both = pd.concat([pairs.assign(split="train"), pairs.head(7).assign(split="test")])
-    with pytest.raises(DataError, match="7 test pairs are also training pairs"):
+    with pytest.raises(DataError, match="pairs.csv: 7 of the 7 test pairs are copies.* line 62"):
         read(both)
-    _, note = prepared(both.assign(id=range(67)).reset_index(drop=True), "msrp", 0, 0)
-    assert "7 of its test pairs" in note
 
 
 def test_a_name_that_is_no_file_lists_the_corpora(tmp_path):

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pairsim.corpora.catalogue import CORPORA
 from pairsim.errors import DataError
+from pairsim.evaluation.copies import check_no_copies
 from pairsim.evaluation.splits import train_and_test
 from pairsim.pairs import pair_numbers
 
@@ -69,13 +70,7 @@ def prepared(pairs: object, name: str, seed: int, folds: int) -> tuple[pd.DataFr
     if pairs["label"][train].nunique() < 2:
         raise DataError(f"{name}: every training pair has the same label.")
 
-    seen = numbers[test].isin(numbers[train]).sum()
-    if seen and name not in CORPORA:
-        raise DataError(
-            f"{name}: {seen:,} test pairs are also training pairs, which would flatter a model. "
-            "Delete them from one side, or delete the split column, and a split will be drawn."
-        )
-    if seen:
-        note += f" As published, {seen:,} of its test pairs are also training pairs."
+    advice = "Delete them from one side, or delete the split column, and a split will be drawn."
+    check_no_copies(name, pairs, [(np.flatnonzero(train), np.flatnonzero(test))], advice)
     split = np.select([train, test], ["train", "test"], "dev")
     return pairs.assign(split=split), note

@@ -1,4 +1,4 @@
-"""The protocols that part the pairs, the scores of a model, and how sure we can be of them."""
+"""Splitting pairs into training and test sets, scoring models, and confidence intervals."""
 
 from pairsim.evaluation.comparison import compare
 from pairsim.evaluation.copies import drop_test_copies

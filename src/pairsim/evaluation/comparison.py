@@ -1,4 +1,4 @@
-"""Several systems' answers on the same items, side by side."""
+"""Compare several systems' predictions for the same items."""
 
 from __future__ import annotations
 
@@ -9,14 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pairsim.errors import DataError
-from pairsim.evaluation.scores import spearman
+from pairsim.evaluation import scores
 from pairsim.evaluation.uncertainty import bootstrap_draws, mcnemar, middle_95
 from pairsim.pairs import check_count, check_same_order, check_switches, sentence_key
 
-LABEL_SCORINGS = ("accuracy", "precision", "recall", "f1")
+LABEL_SCORINGS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1")
 GRADED_SCORINGS = ("pearson", "spearman")
-# From how many times each item counts to every system's score, so that a draw costs one product.
-Scorer = Callable[[np.ndarray], np.ndarray]
+_MOST_CLASSES = 20  # more distinct numbers than this are taken for graded scores
 
 
 def compare(
@@ -37,71 +36,87 @@ def compare(
     Parameters
     ----------
     truth : array-like
-        The right answer for each item.
+        The true label or score of each item.
     predictions : mapping or DataFrame
-        Each system's answers, by its name. They are matched to `truth` by position.
+        Each system's predictions, by its name. They are matched to `truth` by position.
     baseline : str, optional
         The system against which the others are tested.
     graded : bool, optional
-        By default words, or at most two distinct numbers, are labels, and other numbers are
-        graded scores. True or False overrides that rule.
+        True for graded scores, False for labels. By default, words or at most two distinct numbers
+        are labels, and other numbers are graded scores. If the truth and the predictions are all
+        a few whole numbers, such as 0, 1 and 2, they could be either: give `graded` or `scoring`.
     resamples : int, default 2000
-        How many bootstrap draws give the intervals.
-    scoring : {"accuracy", "precision", "recall", "f1", "pearson", "spearman"}, optional
-        The first four score labels, in percent; precision, recall and F1 are those of the label 1.
-        The last two score graded answers. A score that is undefined is NaN.
+        The number of bootstrap samples for the confidence intervals.
+    scoring : str, optional
+        For labels, in percent: "accuracy", "balanced_accuracy", or the "precision", "recall" or
+        "f1" of the label 1. For graded scores: "pearson" or "spearman". An undefined score is NaN.
 
     Returns
     -------
     DataFrame
-        A row for each system: its `score`, and the 95% interval from `low` to `high`. With a
-        baseline, also its `gain`, that gain's interval from `gain_low` to `gain_high`, and `p`.
+        A row for each system: its `score`, and the 95% confidence interval from `low` to `high`.
+        With a baseline, also its `gain`, that gain's interval from `gain_low` to `gain_high`, and
+        `p`. The name of the measure is ``columns.name``, which is printed in the table's corner.
 
     Examples
     --------
     >>> from pairsim import compare
-    >>> answers = {"always yes": [1, 1, 1, 1], "mine": [1, 0, 1, 1]}
-    >>> table = compare([1, 0, 1, 1], answers, baseline="always yes")
-    >>> table[["score", "gain", "p"]].loc["mine"].tolist()
-    [100.0, 25.0, 1.0]
-    >>> compare([1, 0, 1, 1], answers, scoring="precision").score.tolist()
-    [75.0, 100.0]
+    >>> predictions = {"always yes": [1, 1, 1, 1], "mine": [1, 0, 1, 1]}
+    >>> table = compare([1, 0, 1, 1], predictions, baseline="always yes")
+    >>> table.columns.name, table[["score", "gain", "p"]].loc["mine"].tolist()
+    ('accuracy', [100.0, 25.0, 1.0])
+    >>> compare([1, 0, 1, 1], predictions, scoring="balanced_accuracy").score.tolist()
+    [50.0, 100.0]
     """
     names = [name for name, _ in predictions.items()]
     check_names(names, baseline)
     check_count("resamples", resamples, least=1)
     actual = checked_values("truth", truth)
     if graded is None:
-        many_numbers = actual.dtype == float and len(np.unique(actual)) > 2
-        graded = scoring in GRADED_SCORINGS if scoring else many_numbers
+        graded = scoring in GRADED_SCORINGS if scoring else _is_graded(actual, predictions)
     scoring = checked_scoring(scoring, graded)
-    answers = checked_answers(predictions, truth, actual, graded)
+    predicted = checked_answers(predictions, truth, actual, graded).T  # a row for each system
+    measure = measure_named(scoring, actual, predicted)
 
-    score = scorer(scoring, actual, answers)
-    n_items = len(actual)
-    draws = bootstrap_draws(n_items, resamples)
-    times_drawn = (np.bincount(rows, minlength=n_items) for rows in draws)
-    drawn = np.column_stack([score(times) for times in times_drawn])  # systems by draws
-    table = pd.DataFrame(index=pd.Index(names, name="system"))
-    table["score"] = score(np.ones(n_items, int))
-    table[["low", "high"]] = [middle_95(scores) for scores in drawn]
+    samples = bootstrap_draws(len(actual), resamples)
+    resampled = np.column_stack(
+        [measure(actual[items], predicted.take(items, axis=1)) for items in samples]
+    )
+    table = pd.DataFrame(index=names).rename_axis(index="system", columns=scoring)
+    table["score"] = measure(actual, predicted)
+    table[["low", "high"]] = [middle_95(values) for values in resampled]
     if baseline is None:
         return table
 
     base = names.index(baseline)
-    drawn_gains = drawn - drawn[base]
+    resampled_gains = resampled - resampled[base]
     table["gain"] = table["score"] - table["score"].iloc[base]
-    table[["gain_low", "gain_high"]] = [middle_95(gains) for gains in drawn_gains]
+    table[["gain_low", "gain_high"]] = [middle_95(gains) for gains in resampled_gains]
     if scoring == "accuracy":
-        right = actual == answers.T
-        table["p"] = [mcnemar(own, right[base]) for own in right]
+        correct = actual == predicted
+        table["p"] = [mcnemar(own, correct[base]) for own in correct]
     else:
-        table["p"] = [_bootstrap_p(gains) for gains in drawn_gains]
+        table["p"] = [_bootstrap_p(gains) for gains in resampled_gains]
     return table
 
 
+def _is_graded(actual: np.ndarray, predictions: Mapping[str, ArrayLike] | pd.DataFrame) -> bool:
+    """Whether the truth holds graded scores. Numbers that could also be classes are refused."""
+    if actual.dtype != float or len(set(actual)) <= 2:
+        return False
+    values = set(actual).union(*(checked_values(repr(n), p) for n, p in predictions.items()))
+    are_whole = all(isinstance(value, float) and value.is_integer() for value in values)
+    if are_whole and len(values) <= _MOST_CLASSES:
+        raise DataError(
+            f"The truth and the predictions are whole numbers from {min(values):g} to "
+            f"{max(values):g}, which could be classes or graded scores. Give graded=False for "
+            "accuracy, graded=True for Pearson's r, or name a measure with scoring=."
+        )
+    return True
+
+
 def check_names(names: list[str], baseline: str | None) -> None:
-    """Refuse no system at all, two of one name, and a baseline that is none of them."""
+    """Check that there are systems, that their names differ, and that the baseline is one."""
     if not names:
         raise DataError("Give at least one system to score.")
     for name in names:
@@ -126,7 +141,7 @@ def checked_scoring(scoring: str | None, graded: bool) -> str:
 
 
 def checked_values(name: str, given: ArrayLike, length: int | None = None) -> np.ndarray:
-    """One value an item, none missing: numbers as floats, and anything else as objects."""
+    """An array with one value for each item and none missing: floats, or objects if any is text."""
     values = np.asarray(given, dtype=object)
     if values.ndim != 1 or not len(values) or length not in (None, len(values)):
         raise DataError(f"{name} needs one value for each item, not shape {values.shape}.")
@@ -144,7 +159,7 @@ def checked_answers(
     possible: np.ndarray,
     graded: bool,
 ) -> np.ndarray:
-    """A column for each system. Answers of another kind than the `possible` ones are refused."""
+    """The predictions, with a column for each system. They must be like the `possible` values."""
     columns = []
     for name, given in predictions.items():
         answers = checked_values(repr(name), given, np.size(truth))
@@ -157,70 +172,32 @@ def checked_answers(
     return np.column_stack(columns)
 
 
-def _check_labels(name: str, answers: np.ndarray, labels: set) -> None:
-    strangers = [answer for answer in pd.unique(answers) if answer not in labels]
+def _check_labels(name: str, predicted: np.ndarray, labels: set) -> None:
+    unknown = [label for label in pd.unique(predicted) if label not in labels]
     # A small test set may happen to lack one of two labels.
-    if len(labels) == len(strangers) == 1 and _could_be_other_label(*strangers, *labels):
+    if len(labels) == len(unknown) == 1 and _could_be_other_label(*unknown, *labels):
         return
-    if strangers:
-        stranger = f"the text {strangers[0]!r}" if answers.dtype == object else strangers[0]
-        raise DataError(f"{name!r} answers {stranger!s:.50}, which is no label of the truth.")
+    if unknown:
+        first = f"the text {unknown[0]!r}" if predicted.dtype == object else unknown[0]
+        raise DataError(f"{name!r} predicts {first!s:.50}, which is no label of the truth.")
 
 
 def _could_be_other_label(answer: object, label: object) -> bool:
-    """Not if it is text beside a number, the same word in another spelling, or a probability."""
+    """False for text beside a number, another spelling of the label, or a probability."""
     if isinstance(answer, str) and isinstance(label, str):
         return sentence_key(answer) != sentence_key(label)
     return isinstance(answer, float) and isinstance(label, float) and answer.is_integer()
 
 
-def scorer(scoring: str, actual: np.ndarray, answers: np.ndarray) -> Scorer:
-    """The scores of the systems whose answers are the columns."""
-    if scoring == "pearson":
-        return _correlations(actual, answers)
-    if scoring == "spearman":
-        return lambda times: np.array(
-            [spearman(actual.repeat(times), own.repeat(times)) for own in answers.T]
-        )
-    # The others are shares, and each item adds something to the part and to the whole.
-    truth = actual[:, None]
-    if scoring == "accuracy":
-        part, whole = answers == truth, np.ones(truth.shape)
-    elif not {*actual, *answers.flat} <= {0, 1}:
+def measure_named(scoring: str, actual: np.ndarray, predicted: np.ndarray) -> Callable:
+    """The function of `scores` with this name, if it suits these labels."""
+    if scoring in ("precision", "recall", "f1") and not {*actual, *predicted.flat} <= {0, 1}:
         raise DataError(f"{scoring} needs the labels 1 and 0, where 1 is the class to find.")
-    else:
-        part = answers * truth
-        whole = {"precision": answers, "recall": truth, "f1": (answers + truth) / 2}[scoring]
-    percent = 100.0 * part
-
-    @np.errstate(invalid="ignore")  # a share of nothing is NaN
-    def shares(times: np.ndarray) -> np.ndarray:
-        return (times @ percent) / (times @ whole)
-
-    return shares
-
-
-def _correlations(actual: np.ndarray, answers: np.ndarray) -> Scorer:
-    """Pearson's r from the means of each column, its square and its product with the truth."""
-    table = np.column_stack([actual, answers])
-    # Standard units keep the differences of large squares accurate.
-    spread = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), np.inf)
-    table = (table - table.mean(axis=0)) / spread
-    moments = np.hstack([table, table**2, table * table[:, :1]])
-
-    def correlations(times: np.ndarray) -> np.ndarray:
-        means, squares, products = np.split(times @ moments / len(times), 3)
-        variances = squares - means**2
-        variances[variances <= 1e-12] = np.nan  # a constant has no correlation
-        covariances = products - means * means[0]
-        r = covariances / np.sqrt(variances * variances[0])
-        return np.clip(r[1:], -1, 1)
-
-    return correlations
+    return getattr(scores, scoring)
 
 
 def _bootstrap_p(gains: np.ndarray) -> float:
-    """Twice the share of draws on the rarer side of zero."""
+    """The two-sided p-value: twice the share of bootstrap gains on the rarer side of zero."""
     gains = gains[~np.isnan(gains)].round(12)
     if not len(gains):
         return np.nan

@@ -1,4 +1,4 @@
-"""No test pair may be a copy of a training pair: a model would only have to remember it."""
+"""Copies of a pair in both the training and the test set, which a model could simply memorise."""
 
 import warnings
 import zlib
@@ -25,20 +25,18 @@ def checksum(first: str, second: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def check_no_copies(pairs: pd.DataFrame, splits: list[Split], advice: str) -> None:
-    """Refuse splits that test on copies of training pairs, and report the published ones."""
+def copied_rows(pairs: pd.DataFrame, splits: list[Split]) -> list[np.ndarray]:
+    """For each split, the positions of the test rows that are copies of a training row."""
     numbers = pair_numbers(pairs)
-    for train, test in splits:
-        rows = test[np.isin(numbers[test], numbers[train])]
-        copies = pairs.iloc[rows]
-        if copies.empty:
-            continue
-        count = f"{len(copies):,} of the {len(test):,} test pairs are copies of training pairs"
-        checksums = set(map(checksum, copies["text_a"], copies["text_b"]))
-        if not checksums.issubset(PUBLISHED_COPIES.split()):
-            place = f"line {copies['line'].iloc[0]}" if "line" in pairs else f"row {rows[0]}"
-            raise DataError(f"{count}, which flatters any model. The first is {place}. {advice}")
-        warnings.warn(f"{count}. They stay, as the corpus was published so.", stacklevel=3)
+    return [test[np.isin(numbers[test], numbers[train])] for train, test in splits]
+
+
+def without_copies(pairs: pd.DataFrame, of: pd.DataFrame) -> pd.DataFrame:
+    """The `pairs` that are not a copy of any pair in `of`."""
+    rows = np.arange(len(pairs) + len(of))
+    own, others = np.split(rows, [len(pairs)])
+    (copies,) = copied_rows(pd.concat([pairs, of]), [(others, own)])
+    return pairs.iloc[np.delete(own, copies)]
 
 
 def drop_test_copies(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -49,5 +47,22 @@ def drop_test_copies(pairs: pd.DataFrame) -> pd.DataFrame:
     ['a', 'c']
     """
     train, test = train_and_test("pairs", pairs)
-    numbers = pair_numbers(pairs)
-    return pairs[~(test & np.isin(numbers, numbers[train]))]
+    (copies,) = copied_rows(pairs, [(np.flatnonzero(train), np.flatnonzero(test))])
+    return pairs.iloc[np.delete(np.arange(len(pairs)), copies)]
+
+
+def check_no_copies(place: str, pairs: pd.DataFrame, splits: list[Split], advice: str) -> None:
+    """Refuse test pairs that are copies of training pairs; only warn of the published ones."""
+    for (_, test), rows in zip(splits, copied_rows(pairs, splits), strict=True):
+        copies = pairs.iloc[rows]
+        if copies.empty:
+            continue
+        count = f"{len(copies):,} of the {len(test):,} test pairs are copies of training pairs"
+        checksums = set(map(checksum, copies["text_a"], copies["text_b"]))
+        if not checksums.issubset(PUBLISHED_COPIES.split()):
+            first = f"line {copies['line'].iloc[0]}" if "line" in pairs else f"row {rows[0]}"
+            raise DataError(
+                f"{place}: {count}, which inflates any model's score. The first is {first}. "
+                f"{advice}"
+            )
+        warnings.warn(f"{count}. They are kept, as in the published corpus.", stacklevel=3)

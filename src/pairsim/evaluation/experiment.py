@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import clone, is_regressor
+from sklearn.base import clone
 
 from pairsim.errors import DataError
 from pairsim.evaluation import comparison
 from pairsim.evaluation.copies import check_no_copies
 from pairsim.evaluation.protocols import column_of, protocol_splits
 from pairsim.evaluation.splits import Split
+from pairsim.evaluation.targets import target_of, without_targets
 from pairsim.evaluation.uncertainty import corrected_t_test
 from pairsim.progress import parallel_map, progress
 
-_TARGETS = ["label", "score"]
 _WORTH_WORKERS = 20_000  # pairs, summed over all fits: below this, starting workers takes longer
 
 
@@ -45,17 +45,19 @@ def evaluate(
     ----------
     models : mapping
         scikit-learn estimators or pipelines that take pairs, by name. Copies of them are trained,
-        and never shown the columns `label` and `score`.
+        and the models themselves are left as they are.
     pairs : DataFrame
         With `text_a`, `text_b`, and `label` or `score`. If it has both, regressors learn the
-        score and classifiers the label.
+        score and classifiers the label. The models get your other columns too, except those made
+        from the target: `label`, `score`, `mean`, `sd`, `avg`, `vote`, `gold`, `adjudicated`, and
+        any of which the target is a weighted sum, such as a full set of annotators' scores.
     protocol : {"test", "folds", "grouped", "splits"} or list of (train, test), default "test"
         A protocol of `protocol_splits`, or ready splits as row positions.
     baseline : str, optional
         The model against which the others are tested.
     folds, repeats, random_state
         As in `protocol_splits`.
-    scoring : {"accuracy", "precision", "recall", "f1", "pearson", "spearman"}, optional
+    scoring : str, optional
         As in `compare`. By default labels are scored by accuracy, in percent, and graded scores
         by Pearson's r.
 
@@ -63,7 +65,7 @@ def evaluate(
     -------
     DataFrame
         The table of `compare`: a row for each model, with `score`, `low` and `high` and, against
-        a baseline, `gain`, `gain_low`, `gain_high` and `p`.
+        a baseline, `gain`, `gain_low`, `gain_high` and `p`. ``columns.name`` is the measure.
 
     Examples
     --------
@@ -77,7 +79,10 @@ def evaluate(
     if not isinstance(models, Mapping):
         raise DataError('models must map names to estimators, as in {"mine": DissimilaritySVC()}.')
     comparison.check_names(list(models), baseline)
-    target = _target(models, pairs)
+    for name, model in models.items():
+        if isinstance(model, type) or not hasattr(model, "predict"):
+            raise DataError(f"{name!r} must be an estimator that can predict, not {model!r:.80}.")
+    target = target_of(pairs, models.values())
     truth = column_of(pairs, target)
     graded = target == "score"
     scoring = comparison.checked_scoring(scoring, graded)
@@ -88,38 +93,21 @@ def evaluate(
     else:
         splits = _checked_splits(protocol, pairs)
 
-    answers = _answers(models, pairs.drop(columns=_TARGETS, errors="ignore"), truth, splits)
+    actual = comparison.checked_values("truth", truth)
+    predictions = _predictions(models, without_targets(pairs, actual), truth, splits)
     if len(splits) == 1:
         _, test = splits[0]
-        return comparison.compare(truth[test], answers[0], baseline, scoring=scoring)
-    actual = comparison.checked_values("truth", truth)
+        return comparison.compare(truth[test], predictions[0], baseline, scoring=scoring)
     by_split = []
-    for (_, test), said in zip(splits, answers, strict=True):
-        # A small fold may lack a label, so any label of the whole truth is a possible answer.
-        table = comparison.checked_answers(said, truth[test], actual, graded)
-        score = comparison.scorer(scoring, actual[test], table)
-        by_split.append(score(np.ones_like(test)))
-    tested = sum(len(test) for _, test in splits)
-    trained = sum(len(train) for train, _ in splits)
-    return _over_splits(pd.DataFrame(by_split, columns=list(models)), baseline, tested / trained)
-
-
-def _target(models: Mapping[str, Any], pairs: pd.DataFrame) -> str:
-    """The column to learn."""
-    if not isinstance(pairs, pd.DataFrame) or not any(name in pairs for name in _TARGETS):
-        raise DataError(
-            "pairs must be a DataFrame with a column label or score. From annotators' scores, "
-            "make one: ratings.pairs.assign(score=ratings.scores.mean(axis=1))."
-        )
-    for name, model in models.items():
-        if isinstance(model, type) or not hasattr(model, "predict"):
-            raise DataError(f"{name!r} must be an estimator that can predict, not {model!r:.80}.")
-    targets = {name for name in _TARGETS if name in pairs}
-    if len(targets) > 1:  # the pairs have both, so the models decide
-        targets = {"score" if is_regressor(model) else "label" for model in models.values()}
-    if len(targets) > 1:
-        raise DataError("Classifiers and regressors cannot be scored in one table.")
-    return targets.pop()
+    for (_, test), by_model in zip(splits, predictions, strict=True):
+        # A small fold may lack a label, so a model may predict any label of the whole truth.
+        predicted = comparison.checked_answers(by_model, truth[test], actual, graded).T
+        measure = comparison.measure_named(scoring, actual[test], predicted)
+        by_split.append(measure(actual[test], predicted))
+    n_test = sum(len(test) for _, test in splits)
+    n_train = sum(len(train) for train, _ in splits)
+    table = _over_splits(pd.DataFrame(by_split, columns=list(models)), baseline, n_test / n_train)
+    return table.rename_axis(index="system", columns=scoring)
 
 
 def _checked_splits(given: Any, pairs: pd.DataFrame) -> list[Split]:
@@ -134,16 +122,17 @@ def _checked_splits(given: Any, pairs: pd.DataFrame) -> list[Split]:
         ) from error
     if not splits or any(part.ndim != 1 or not part.size for split in splits for part in split):
         raise DataError("Give one split or more, each of two lists of rows that are not empty.")
-    check_no_copies(pairs, splits, "Name a protocol, or make the splits with protocol_splits.")
+    advice = "Name a protocol, or make the splits with protocol_splits."
+    check_no_copies("pairs", pairs, splits, advice)
     return splits
 
 
-def _answers(
+def _predictions(
     models: Mapping[str, Any], pairs: pd.DataFrame, truth: np.ndarray, splits: list[Split]
 ) -> list[dict[str, np.ndarray]]:
-    """For each split, every model's answers on its test rows."""
+    """For each split, every model's predictions for its test rows."""
     jobs = list(product(splits, models.values()))
-    work = partial(_train_and_answer, pairs=pairs, truth=truth)
+    work = partial(_fit_and_predict, pairs=pairs, truth=truth)
     if len(jobs) > 1 and len(jobs) * len(pairs) > _WORTH_WORKERS:
         results = parallel_map(work, jobs, "Evaluating")
     else:
@@ -153,11 +142,11 @@ def _answers(
     all_warnings = [warning for _, caught in results for warning in caught]
     for message, category in dict.fromkeys(all_warnings):
         warnings.warn(message, category, stacklevel=3)
-    in_order = (answers for answers, _ in results)
+    in_order = (predicted for predicted, _ in results)
     return [{name: next(in_order) for name in models} for _ in splits]
 
 
-def _train_and_answer(
+def _fit_and_predict(
     job: tuple[Split, Any], pairs: pd.DataFrame, truth: np.ndarray
 ) -> tuple[np.ndarray, list[tuple[str, type[Warning]]]]:
     (train, test), model = job
@@ -165,8 +154,8 @@ def _train_and_answer(
         warnings.simplefilter("always", UserWarning)
         trained = clone(model)
         trained.fit(pairs.iloc[train], truth[train])
-        answers = np.asarray(trained.predict(pairs.iloc[test]))
-    return answers, [(str(warning.message), warning.category) for warning in caught]
+        predicted = np.asarray(trained.predict(pairs.iloc[test]))
+    return predicted, [(str(warning.message), warning.category) for warning in caught]
 
 
 def _over_splits(scores: pd.DataFrame, baseline: str | None, test_to_train: float) -> pd.DataFrame:
@@ -178,7 +167,7 @@ def _over_splits(scores: pd.DataFrame, baseline: str | None, test_to_train: floa
         if own.isna().any():
             warnings.warn(
                 f"{name!r} has no score: it is undefined on {own.isna().sum()} of the {len(own)} "
-                "splits, where the answers or the truth do not vary.",
+                "splits, where the predictions or the truth do not vary.",
                 stacklevel=3,
             )
         if baseline is not None:
@@ -186,4 +175,4 @@ def _over_splits(scores: pd.DataFrame, baseline: str | None, test_to_train: floa
             p, low, high = corrected_t_test(gains, test_to_train)
             gain = gains.mean(skipna=False)
             rows[name] |= {"gain": gain, "gain_low": low, "gain_high": high, "p": p}
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("system")
+    return pd.DataFrame.from_dict(rows, orient="index")

@@ -1,4 +1,4 @@
-"""The ways of parting pairs into training and test sets. Every fold in the project is made here."""
+"""The ways to split pairs into training and test sets. Every fold in the project is made here."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def protocol_splits(
     Parameters
     ----------
     pairs : DataFrame or sequence of pairs
-        With `text_a` and `text_b` and, if it has them, `label` and `split`.
+        With `text_a` and `text_b` and, if it has them, `label`, `split` and `group`.
     protocol : {"test", "folds", "grouped", "splits"}, default "test"
         ``"test"``
             The corpus's own `split` column: the first paper's Table 1. Dev rows stand in for
@@ -55,9 +55,9 @@ def protocol_splits(
         ``"folds"``
             Ten shuffled folds, each with the same share of each label: its Tables 2 and 3.
         ``"grouped"``
-            Ten folds that keep together all the pairs that shared sentences link, so that no
-            model is tested on a sentence that it has met. Choose settings with this one. A
-            chain of pairs that would fill two folds is refused.
+            Ten folds that keep together the pairs that share a sentence or have the same `group`,
+            so that no test sentence or group occurs in training. Choose settings with this one.
+            A chain of shared sentences that would fill two folds is refused.
         ``"splits"``
             Twenty random splits into 90% and 10%: the second paper's Table 3.
 
@@ -66,9 +66,9 @@ def protocol_splits(
     folds : int, optional
         Another number of folds, or of random splits.
     repeats : int, default 1
-        How many times to deal them, each time anew.
+        How many times to repeat the protocol, each time with a new shuffle.
     random_state : int, RandomState or None, default 0
-        The seed of the deal.
+        The seed of the shuffles.
     groups : array-like, optional
         A value for each pair. Pairs with the same value stay on one side, in place of those
         that share a sentence. Groups that hold copies of one pair are joined.
@@ -111,18 +111,16 @@ def protocol_splits(
     check_count("repeats", repeats, least=1)
     # Pairs that must stay together share a number: they are one unit.
     if groups is not None:
-        units = _joined_by_copies(pairs, np.asarray(groups), sort=protocol == "grouped")
+        units = _joined(np.asarray(groups), pair_numbers(pairs), sort=protocol == "grouped")
     elif protocol == "grouped":
-        units = sentence_groups(pairs)
-        advice = 'Drop its pairs or, if new pairs will have these sentences too, choose "folds".'
-        check_longest_chain("pairs", pairs, units, np.clip(2 / folds, 0.2, 0.5), advice)
+        units = _linked(pairs, largest_share=np.clip(2 / folds, 0.2, 0.5))
     else:
         units = pair_numbers(pairs)
     needed = 2 if protocol == "splits" else folds
     if units.max() + 1 < needed:
         raise DataError(
-            f"The protocol {protocol!r} needs {needed} groups of pairs that may be parted, and "
-            f"these pairs make {units.max() + 1}."
+            f"The protocol {protocol!r} needs {needed} separate groups of pairs, and "
+            f"these pairs make {units.max() + 1}. Give more pairs, or fewer folds."
         )
     seed = seed_of(random_state)
     labels = column_of(pairs, "label") if "label" in pairs else None
@@ -151,31 +149,44 @@ def _own_split(pairs: pd.DataFrame) -> list[Split]:
         raise DataError(f"{error} {advice}") from error
     splits = [(np.flatnonzero(train), np.flatnonzero(test))]
     how_to_drop = "Drop them from the test set: pairsim.evaluation.drop_test_copies(pairs)."
-    check_no_copies(pairs, splits, how_to_drop)
+    check_no_copies("pairs", pairs, splits, how_to_drop)
     return splits
 
 
-def _joined_by_copies(pairs: pd.DataFrame, groups: np.ndarray, sort: bool) -> np.ndarray:
-    if groups.shape != (len(pairs),):
-        raise DataError(f"groups needs one value for each of the {len(pairs)} pairs.")
+def _linked(pairs: pd.DataFrame, largest_share: float) -> np.ndarray:
+    """One number for all the pairs that shared sentences, or the column `group`, link."""
+    units = sentence_groups(pairs)
+    if "group" in pairs:
+        units = _joined(pairs["group"].to_numpy(), units, sort=True)
+        if units.max() + 1 >= pairs["group"].nunique():
+            return units  # no sentence links two groups, and their sizes are the user's choice
+    advice = 'Drop its pairs or, if new pairs will have these sentences too, choose "folds".'
+    check_longest_chain("pairs", pairs, units, largest_share, advice)
+    return units
+
+
+def _joined(groups: np.ndarray, units: np.ndarray, sort: bool) -> np.ndarray:
+    """A number for each group. Groups that hold rows of the same unit get the same number."""
+    if groups.shape != units.shape:
+        raise DataError(f"groups needs one value for each of the {len(units)} pairs.")
     # `GroupKFold` numbers groups in sorted order, so doing the same gives its folds.
     numbers, distinct = pd.factorize(groups, sort=sort, use_na_sentinel=False)
-    return chains(numbers, len(distinct) + pair_numbers(pairs))
+    return chains(numbers, len(distinct) + units)
 
 
 def check_longest_chain(
     place: object, pairs: pd.DataFrame, units: np.ndarray, share: float, advice: str
 ) -> None:
-    """Folds are averaged alike, which misleads if one holds more than this `share` of the pairs."""
+    """Refuse a unit with more than this `share` of the pairs: folds count equally in a mean."""
     chain = pairs[units == np.bincount(units).argmax()]
     if len(chain) > max(2, share * len(pairs)):
         sentences = sentences_of(chain)
         keys = list(map(sentence_key, sentences))
-        ((commonest, count),) = Counter(keys).most_common(1)
+        ((most_frequent, count),) = Counter(keys).most_common(1)
         raise DataError(
             f"{place}: shared sentences link {len(chain):,} of the {len(pairs):,} pairs, too many "
-            f"for one fold. The commonest occurs {count:,} times: "
-            f"{sentences[keys.index(commonest)]!r:.200}. {advice}"
+            f"for one fold. The most frequent sentence occurs {count:,} times: "
+            f"{sentences[keys.index(most_frequent)]!r:.200}. {advice}"
         )
 
 
@@ -185,26 +196,28 @@ def _shuffled_folds(
     _, first_rows = np.unique(units, return_index=True)
     options = {"n_splits": folds, "n_repeats": repeats, "random_state": seed}
     if labels is None:
-        dealt = model_selection.RepeatedKFold(**options).split(first_rows)
+        parts = model_selection.RepeatedKFold(**options).split(first_rows)
     else:
         kinds = pd.factorize(labels[first_rows])[0]
         if np.bincount(kinds).max() < folds:
             raise DataError(f"{folds} folds need {folds} distinct pairs with one label.")
-        dealt = model_selection.RepeatedStratifiedKFold(**options).split(first_rows, kinds)
-    masks = (np.isin(units, held_units) for _, held_units in dealt)
-    return [(np.flatnonzero(~is_held), np.flatnonzero(is_held)) for is_held in masks]
+        parts = model_selection.RepeatedStratifiedKFold(**options).split(first_rows, kinds)
+    masks = (np.isin(units, test_units) for _, test_units in parts)
+    return [(np.flatnonzero(~is_test), np.flatnonzero(is_test)) for is_test in masks]
 
 
 def _grouped_folds(
     units: np.ndarray, labels: np.ndarray | None, folds: int, repeats: int, seed: int | None
 ) -> list[Split]:
-    dealer = model_selection.GroupKFold if labels is None else model_selection.StratifiedGroupKFold
+    splitter = (
+        model_selection.GroupKFold if labels is None else model_selection.StratifiedGroupKFold
+    )
     splits = []
     for repeat in range(repeats):
         own_seed = None if seed is None else seed + repeat
-        dealt = dealer(folds, shuffle=True, random_state=own_seed).split(units, labels, units)
+        parts = splitter(folds, shuffle=True, random_state=own_seed).split(units, labels, units)
         # Evening out the labels of a few large groups can leave a fold empty.
-        splits += [(train, test) for train, test in dealt if len(test)]
+        splits += [(train, test) for train, test in parts if len(test)]
     return splits
 
 
@@ -218,5 +231,5 @@ def random_splits(units: np.ndarray, count: int, seed: int | None) -> list[Split
     def rows_of(chosen: np.ndarray) -> np.ndarray:
         return np.concatenate([members[unit] for unit in chosen])
 
-    dealer = model_selection.ShuffleSplit(count, test_size=0.1, random_state=seed)
-    return [(rows_of(train), rows_of(test)) for train, test in dealer.split(list(members))]
+    splitter = model_selection.ShuffleSplit(count, test_size=0.1, random_state=seed)
+    return [(rows_of(train), rows_of(test)) for train, test in splitter.split(list(members))]

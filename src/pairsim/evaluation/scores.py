@@ -1,56 +1,89 @@
-"""How well a model's answers match the truth, as one number."""
+"""The measures of how well predictions match the truth.
+
+Each returns one number, or NaN where it is undefined. Given a table with a row of predictions for
+each system, it returns a list with one number for each system.
+"""
+
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
 from pairsim.pairs import check_same_order
 
 
+def accuracy(truth: ArrayLike, predicted: ArrayLike) -> Any:
+    """The percentage of predictions that are correct."""
+    truth, predicted = _arrays(truth, predicted)
+    return (100 * np.mean(truth == predicted, axis=-1)).tolist()
+
+
+def balanced_accuracy(truth: ArrayLike, predicted: ArrayLike) -> Any:
+    """The mean of the classes' recalls, in percent, so that a rare class counts as much as any."""
+    truth, predicted = _arrays(truth, predicted)
+    correct = truth == predicted
+    recalls = [_percent(correct, among=truth == label) for label in pd.unique(truth)]
+    return np.mean(recalls, axis=0).tolist()
+
+
+def precision(truth: ArrayLike, predicted: ArrayLike) -> Any:
+    """Of the items predicted as class 1, the percentage that belong to it."""
+    truth, predicted = _arrays(truth, predicted)
+    return _percent(truth == 1, among=predicted == 1)
+
+
+def recall(truth: ArrayLike, predicted: ArrayLike) -> Any:
+    """Of the items of class 1, the percentage that are predicted as such."""
+    truth, predicted = _arrays(truth, predicted)
+    return _percent(predicted == 1, among=truth == 1)
+
+
+@np.errstate(invalid="ignore")
+def f1(truth: ArrayLike, predicted: ArrayLike) -> Any:
+    """The harmonic mean of precision and recall, in percent: 2 TP / (2 TP + FP + FN)."""
+    truth, predicted = _arrays(truth, predicted)
+    true_positives = np.sum((truth == 1) & (predicted == 1), axis=-1)
+    errors = np.sum((truth == 1) != (predicted == 1), axis=-1)
+    return (100 * 2 * true_positives / (2 * true_positives + errors)).tolist()
+
+
 def classification_scores(truth: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
-    """Accuracy, and precision, recall and F1 of class 1, in percent; NaN where undefined.
+    """Accuracy, precision, recall and F1, by name.
 
-    Equal to scikit-learn's, whose input checks would cost the grid more than its fits do.
+    They equal scikit-learn's, whose input checks would cost the grid more than its fits do.
     """
-    check_same_order(truth, predicted, "truth and predicted")
-    is_positive = np.asarray(truth) == 1
-    said_positive = np.asarray(predicted) == 1
-    hits = np.count_nonzero(is_positive & said_positive)
-    positives = np.count_nonzero(is_positive)
-    alarms = np.count_nonzero(said_positive)
-    return {
-        "accuracy": _percent(np.count_nonzero(is_positive == said_positive), len(is_positive)),
-        "precision": _percent(hits, alarms),
-        "recall": _percent(hits, positives),
-        "f1": _percent(2 * hits, alarms + positives),
-    }
+    measures = (accuracy, precision, recall, f1)
+    return {measure.__name__: measure(truth, predicted) for measure in measures}
 
 
-def _percent(part: int | np.integer, whole: int | np.integer) -> float:
-    return float(100 * part / whole) if whole else np.nan
-
-
-def accuracy(truth: ArrayLike, predicted: ArrayLike) -> float:
-    """The share of right answers, in percent."""
-    check_same_order(truth, predicted, "truth and predicted")
-    return float(100 * np.mean(np.asarray(truth) == np.asarray(predicted)))
-
-
-def f1(truth: ArrayLike, predicted: ArrayLike) -> float:
-    """F1 of class 1, in percent; NaN where undefined."""
-    return classification_scores(truth, predicted)["f1"]
-
-
-def pearson(x: ArrayLike, y: ArrayLike) -> float:
+@np.errstate(invalid="ignore")
+def pearson(x: ArrayLike, y: ArrayLike) -> Any:
     """Pearson's r; NaN, without a warning, if either side is constant."""
     check_same_order(x, y, "x and y")
-    x = np.asarray(x, dtype=float)
-    y = np.asarray(y, dtype=float)
-    both_vary = len(x) > 0 and np.ptp(x) > 0 and np.ptp(y) > 0
-    return float(np.corrcoef(x, y)[0, 1]) if both_vary else np.nan
+    x, y = _centred(x), _centred(y)
+    r = np.vecdot(x, y) / np.sqrt(np.vecdot(x, x) * np.vecdot(y, y))
+    return r.clip(-1, 1).tolist()
 
 
-def spearman(x: ArrayLike, y: ArrayLike) -> float:
+def spearman(x: ArrayLike, y: ArrayLike) -> Any:
     """Pearson's r of the ranks."""
     check_same_order(x, y, "x and y")
-    return pearson(stats.rankdata(x), stats.rankdata(y))
+    return pearson(stats.rankdata(x, axis=-1), stats.rankdata(y, axis=-1))
+
+
+def _arrays(truth: ArrayLike, predicted: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    check_same_order(truth, predicted, "truth and predicted")
+    return np.asarray(truth), np.asarray(predicted)
+
+
+@np.errstate(invalid="ignore")
+def _percent(counted: np.ndarray, among: np.ndarray) -> Any:
+    return (100 * np.sum(counted & among, axis=-1) / np.sum(among, axis=-1)).tolist()
+
+
+def _centred(values: ArrayLike) -> np.ndarray:
+    values = np.asarray(values, dtype=float)
+    shifted = values - values[..., :1]  # a constant becomes exactly 0, with no rounding error
+    return shifted - shifted.sum(axis=-1, keepdims=True) / shifted.shape[-1]

@@ -20,7 +20,8 @@ _MEANINGS = {word: part for part, words in _PARTS.items() for word in words}
 def train_and_test(path: str | Path, pairs: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     """Masks of the rows to train and to test on, by `split`; `line` serves for messages.
 
-    Dev rows stand in for whichever of the two the file lacks, and are otherwise in neither.
+    If the file lacks training or test rows, its dev rows take their place. Otherwise they are in
+    neither mask.
     """
     parts = pairs["split"].astype(str).str.casefold().map(_MEANINGS)
     if parts.isna().any():
@@ -30,5 +31,5 @@ def train_and_test(path: str | Path, pairs: pd.DataFrame) -> tuple[pd.Series, pd
     present = [part for part in _PARTS if (parts == part).any()]
     if len(present) < 2:
         found = f"every row's split is {present[0]}" if present else "there are no rows to split"
-        raise DataError(f"{path}: {found}; it takes train and test rows.")
+        raise DataError(f"{path}: {found}; train and test rows are needed.")
     return parts == present[0], parts == present[-1]

@@ -1,4 +1,4 @@
-"""Intervals and significance tests: how much of a score, or of a lead, could be luck."""
+"""Confidence intervals and significance tests, for scores and for differences between them."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,7 +15,7 @@ def bootstrap_interval(
 ) -> tuple[float, float]:
     """The 95% percentile interval of `statistic(*columns)`, drawing rows with replacement.
 
-    All columns get the same rows, and may be tables. Draws on which the statistic is NaN are
+    All columns get the same rows, and may be tables. Samples on which the statistic is NaN are
     left out.
     """
     arrays = [np.asarray(column) for column in columns]
@@ -27,7 +27,7 @@ def bootstrap_interval(
 
 
 def bootstrap_draws(n_rows: int, resamples: int = 2000) -> Iterator[np.ndarray]:
-    """Row numbers drawn with replacement; the same ones every time."""
+    """The row numbers of each bootstrap sample, drawn with replacement and a fixed seed."""
     random = np.random.default_rng(0)
     for _ in progress(range(resamples), "Bootstrap"):
         yield random.integers(n_rows, size=n_rows)
@@ -42,15 +42,15 @@ def middle_95(values: ArrayLike) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def mcnemar(first_right: ArrayLike, second_right: ArrayLike) -> float:
-    """Two-sided p of McNemar's exact test, from which items each of two classifiers got right."""
-    first = np.asarray(first_right, dtype=bool)
-    second = np.asarray(second_right, dtype=bool)
-    disputed = int(np.sum(first != second))
-    if not disputed:
+def mcnemar(first_correct: ArrayLike, second_correct: ArrayLike) -> float:
+    """The two-sided p-value of McNemar's exact test, from where two classifiers are correct."""
+    first = np.asarray(first_correct, dtype=bool)
+    second = np.asarray(second_correct, dtype=bool)
+    discordant = int(np.sum(first != second))
+    if not discordant:
         return 1.0
     wins = int(np.sum(first & ~second))
-    return float(stats.binomtest(wins, disputed).pvalue)
+    return float(stats.binomtest(wins, discordant).pvalue)
 
 
 def corrected_t_test(differences: ArrayLike, test_to_train: float) -> tuple[float, float, float]:
@@ -71,11 +71,11 @@ def corrected_t_test(differences: ArrayLike, test_to_train: float) -> tuple[floa
 
 
 def detectable_gap(low: Any, high: Any) -> Any:
-    """The smallest true gap that a test finds four times in five, from its 95% interval.
+    """The minimum detectable effect, from a difference's 95% confidence interval.
 
-    The bounds may be numbers or columns. The interval reaches 1.96 standard errors each way, and
-    a gap must be 0.84 of one larger still to be found that often. This is the normal
-    approximation; it says nothing where two systems give the same answers and the width is 0.
+    It is the smallest true difference that the test finds with a power of 80%: 1.96 + 0.84
+    standard errors, by the normal approximation. The bounds may be numbers or columns. The result
+    means nothing where two systems make the same predictions, so that the width is 0.
     """
     significant = stats.norm.ppf(0.975)
     standard_error = (high - low) / 2 / significant

@@ -46,7 +46,11 @@ def show(
     if index and rows.index.name and rows.columns.names == [None]:
         # The name then stands in the corner, and takes no header row of its own.
         rows = rows.rename_axis(index=None, columns=rows.index.name)
-    form = {"float_format": lambda value: f"{value:z,.{digits}f}", "na_rep": "–", "index": index}
+    form = {
+        "float_format": lambda value: _rounded(value, f",.{digits}f"),
+        "na_rep": "–",
+        "index": index,
+    }
     with pd.option_context("display.max_colwidth", None):
         html = rows.to_html(**form, border=0, classes="tex2jax_ignore mathjax_ignore")
         text = rows.to_string(**form)
@@ -62,8 +66,13 @@ def with_interval(
     value: float, low: float, high: float, digits: int = 1, sign: bool = False
 ) -> str:
     """Such as "80.8 (79.0 to 82.6)"; with `sign`, "+1.4 (-0.2 to +3.0)"."""
-    form = f"{'+' if sign else ''}z.{digits}f"
-    return f"{value:{form}} ({low:{form}} to {high:{form}})"
+    form = f"{'+' if sign else ''}.{digits}f"
+    return f"{_rounded(value, form)} ({_rounded(low, form)} to {_rounded(high, form)})"
+
+
+def _rounded(value: float, form: str) -> str:
+    """The number as text. -0.0004 stays "-0.00": a bound's sign says if its interval includes 0."""
+    return format(round(value, 12) + 0.0, form)  # but -0.0 and floating-point noise are zero
 
 
 def p_text(p: float) -> str:
