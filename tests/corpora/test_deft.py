@@ -2,8 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pairsim import DataError, read_pairs, read_ratings
+from pairsim import DataError, load_corpus, read_pairs, read_ratings
 from pairsim.files import SAMPLE
+from pairsim.similarity.gold import with_avg_and_vote
 
 pytestmark = pytest.mark.filterwarnings("error")
 ANNOTATORS = ["A1", "A2", "A3", "A4", "A5"]
@@ -11,6 +12,20 @@ ANNOTATORS = ["A1", "A2", "A3", "A4", "A5"]
 
 def pair(attributes='id="1" scores="4,3.5,3,4,4"', source="L'été"):
     return f"<paire {attributes}><source>{source}</source><cible>b</cible></paire>\n"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    """Load `deft2020` from a training file with one ordinary pair, and these test pairs."""
+    monkeypatch.setenv("PAIRSIM_DATA", str(tmp_path))
+    (folder := tmp_path / "deft2020").mkdir()
+
+    def load(*pairs, prologue="", encoding="utf-8"):
+        for name, body in (("t1-train.xml", pair()), ("t1-test.xml", "".join(pairs))):
+            (folder / name).write_bytes(f"{prologue}<doc>\n{body}</doc>".encode(encoding))
+        return load_corpus("deft2020")
+
+    return load
 
 
 @pytest.fixture
@@ -40,15 +55,18 @@ def test_the_sample_is_what_elementtree_finds():
 @pytest.mark.parametrize(
     "scores", ["[4, 3.5, 3, 4, 4]", " 4 3.5 3 4 4 ", "4;3,5;3;4;4", "['4','3.5','3','4','4']"]
 )
-def test_spellings_of_the_scores(read, scores):
+def test_spellings_of_the_scores(read, load, scores):
+    assert load(pair(f'scores="{scores}"')).scores.iloc[1].tolist() == [4, 3.5, 3, 4, 4]
     assert read(pair(f'scores="{scores}"')).scores.to_numpy().tolist() == [[4, 3.5, 3, 4, 4]]
 
 
 @pytest.mark.parametrize("encoding", ["ISO-8859-15", "UTF-16", "windows-1252", "macintosh"])
-def test_a_declared_encoding(read, encoding):
+def test_a_declared_encoding(read, load, encoding):
     prologue = f'<?xml version="1.0" encoding="{encoding}"?>'
     ratings = read(pair(source="Œuf &amp; <i>été</i>"), prologue=prologue, encoding=encoding)
     assert ratings.pairs["text_a"].tolist() == ["Œuf & été"]
+    ratings = load(pair(source="Œuf"), prologue=prologue, encoding=encoding)
+    assert ratings.pairs["text_a"].tolist() == ["L'été", "Œuf"]
 
 
 def test_a_wrapped_sentence_is_one_line(read):
@@ -88,3 +106,32 @@ def test_a_wrong_pair_gets_its_line_and_cause(read, second, message):
 def test_entities_are_refused(read, doctype):
     with pytest.raises(DataError, match="entity that is not allowed.*('x'|&x;)"):
         read(pair(source="&x;"), prologue=f"<!DOCTYPE doc {doctype}>")
+
+
+def test_the_sample_is_read_like_a_users_files():
+    sample = load_corpus("sample-fr")
+    train = read_ratings(SAMPLE / "sample-fr" / "t1-train.xml")
+    assert sample.scores[sample.pairs.split == "train"].equals(train.scores)
+    assert sample.pairs.text_a[:90].tolist() == train.pairs.text_a.tolist()
+
+
+def test_a_test_pair_with_only_a_mean_and_a_vote_counts_for_avg_and_vote(load):
+    ratings = load(pair('moy="2,5" vote="1"'), pair('id="3"'), pair('moy="0.4" vote="0"'))
+    assert ratings.scores.count(axis=1).tolist() == [5, 0, 0]
+    targets = with_avg_and_vote(ratings.scores, ratings.pairs)
+    assert targets[["Avg", "Vote"]].to_numpy().tolist() == [[4, 4], [3, 1], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "message"),
+    [
+        ('scores="1,2,3"', "five scores"),
+        ('scores="1,2,3,4,5,5"', "five scores"),
+        ('scores="1,2,x,4,5"', "'x' is not a score"),
+        ('moy="44"', "'44' is not a score"),
+        ('vote="-1"', "'-1' is not a score"),
+    ],
+)
+def test_a_wrong_score_in_the_corpus_gets_its_line(load, attributes, message):
+    with pytest.raises(DataError, match=rf"t1-test\.xml, line 2: .*{message}"):
+        load(pair(attributes))

@@ -58,3 +58,8 @@ def test_the_behaviour_pairs_change_the_same_sentences_in_six_ways():
     assert (pairs.label == (pairs.kind == "true paraphrase")).all()
     for a, b in pairs.loc[pairs.kind == "swapped roles", ["text_a", "text_b"]].to_numpy():
         assert a != b and sorted(a.split()) == sorted(b.split())
+
+
+@pytest.mark.parametrize(("corpus", "columns"), [("msrp", ["paper", "ours"]), ("paws", ["ours"])])
+def test_the_papers_column_is_left_out_on_another_corpus(corpus, columns):
+    assert list(paper.side_by_side(THEIRS, THEIRS, corpus)["accuracy"]) == columns

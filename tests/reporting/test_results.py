@@ -1,10 +1,12 @@
+import shutil
+
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
 from pairsim.errors import DataError, RunError
-from pairsim.files import ROOT
-from pairsim.reporting.published import KERNELS
+from pairsim.files import ROOT, SAMPLE
+from pairsim.reporting.published import CHANGED_SETTINGS, FRENCH, KERNELS
 from pairsim.reporting.report import Report
 from pairsim.reporting.results import read_provenance
 from pairsim.tools.running.result_checks import check_results
@@ -158,3 +160,54 @@ def test_a_file_of_ratings_serves_as_the_corpus(tmp_path, french_sample):
     with pytest.raises(DataError, match="two annotators"):
         Report("05", tmp_path, corpus="sample-en").load_ratings()
     assert not Report("05", tmp_path, corpus="deft2020").changed
+
+
+@pytest.fixture
+def deft(tmp_path, monkeypatch):
+    monkeypatch.setenv("PAIRSIM_DATA", str(tmp_path))
+    shutil.copytree(SAMPLE / "sample-fr", tmp_path / "deft2020")
+
+
+def save_table3(folder, **settings):
+    report, cells = Report("06", folder, corpus="deft2020", **settings), pd.DataFrame({"r": [0.8]})
+    report.table(
+        report.replication(FRENCH, "Table 3", cells, cells, "deft2020"), "replication", None
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "verdict"),
+    [
+        ({"vectors": "clear.txt"}, "reproduced"),
+        ({"language": "fr"}, "reproduced"),
+        ({"vectors": "clear.txt", "seed": 1}, CHANGED_SETTINGS),
+    ],
+)
+def test_a_setting_voids_only_its_own_notebook_and_vectors_are_the_papers_method(
+    deft, tmp_path, settings, verdict
+):
+    save_table3(tmp_path, **settings)
+    later = Report("09", tmp_path)
+    rows = later.earlier_replication("06")
+    assert rows[["corpus", "verdict"]].to_numpy().tolist() == [["deft2020", verdict]]
+    assert ("vectors" in rows) == ("vectors" in settings)
+    assert set(later.earlier_replication("01").verdict) == {"reproduced"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "names", "shows_paper"),
+    [
+        ({}, ["wivico-sts", "sts-news-sr"], True),
+        ({"vectors": "french.vec"}, ["wivico-sts"], True),
+        ({"corpus": "sts-news-sr"}, ["sts-news-sr"], False),
+        ({"data": "sample"}, ["sample-fr"], False),
+    ],
+)
+def test_which_rated_corpora_are_analysed(real_corpus, tmp_path, settings, names, shows_paper):
+    real_corpus("wivico"), real_corpus("sts-news-sr")
+    report = Report("06", tmp_path, **{"corpus": "deft2020"} | settings)
+    assert (list(report.load_rated_corpora()), report.shows_paper) == (names, shows_paper)
+
+
+def test_the_papers_own_corpus_needs_no_stand_in(deft, tmp_path):
+    assert list(Report("05", tmp_path, corpus="deft2020").load_rated_corpora()) == ["deft2020"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pairsim.corpora import formats, wivico_sts
+from pairsim.corpora import deft, formats, wivico_sts
 from pairsim.corpora.readers import Ratings
 from pairsim.files import SAMPLE
 
@@ -99,7 +99,7 @@ CORPORA = {
     "deft2020": Corpus(
         "French STS corpus (DEFT 2020)",
         "fr",
-        formats.deft,
+        deft.read,
         stand_in="sample-fr",
         second_choice="sts-news-sr",
     ),
@@ -167,7 +167,7 @@ CORPORA = {
     "sample-fr": Corpus(
         "French sample, model-labelled, simulated annotators",
         "fr",
-        formats.french_sample,
+        deft.read,
         own_files=_FRENCH_SAMPLE,
     ),
     "sample-fr-pairs": Corpus(

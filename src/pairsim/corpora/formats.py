@@ -4,19 +4,16 @@ A file with a known checksum has a known layout, so nothing is guessed here.
 """
 
 import csv
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pandas as pd
 
+from pairsim.corpora import deft
 from pairsim.corpora.readers import Ratings
-from pairsim.errors import DataError
 
 _TEXTS = ["text_a", "text_b"]
-_FRENCH_ANNOTATORS = ["A1", "A2", "A3", "A4", "A5"]
 _SERBIAN_ANNOTATORS = ["S1", "S2", "S3", "S4", "S5"]
 
 
@@ -93,59 +90,14 @@ def serbian_ratings(paths: list[Path]) -> Ratings:
     return Ratings(table[_SERBIAN_ANNOTATORS].astype(float), pairs)
 
 
-def deft(paths: list[Path]) -> Ratings:
-    """Both files as one table, without the pairs that carry no scores."""
-    # These files are the user's own, and no checksum vouches for their layout.
-    from pairsim.tools.reading.readers import read_ratings
-
-    parts = {_split_of(path): read_ratings(path) for path in paths}
-    scores = pd.concat([part.scores for part in parts.values()], ignore_index=True)
-    pairs = pd.concat(
-        [part.pairs.assign(split=split) for split, part in parts.items() if part.pairs is not None],
-        ignore_index=True,
-    )
-    scored = scores.notna().any(axis=1)
-    if not scored.any():
-        raise DataError(f"{paths[0]}: no pair has the annotators' scores.")
-    if scores.shape[1] != len(_FRENCH_ANNOTATORS):
-        raise DataError(f"{paths[0].parent}: expected five scores a pair, not {scores.shape[1]}.")
-    half_points = [str(name) for name in scores if (scores[name] % 1 > 0).any()]
-    if half_points != ["A2"]:
-        warnings.warn(
-            f"Half points come from {', '.join(half_points) or 'no annotator'}, but from A2 alone "
-            "in the paper: the order of the scores may not be the paper's A1 to A5.",
-            stacklevel=3,
-        )
-    return Ratings(scores[scored].reset_index(drop=True), pairs[scored].reset_index(drop=True))
-
-
 def english_sample(paths: list[Path]) -> pd.DataFrame:
     pairs = _tab_separated(paths[0]).astype({"label": "int64"})
     return pairs[[*_TEXTS, "id", "split", "label"]]
 
 
-def french_sample(paths: list[Path]) -> Ratings:
-    """The project's own two files, in the XML of DEFT 2020."""
-    scores, pairs = [], []
-    for path in paths:
-        for pair in ElementTree.parse(path).iter("paire"):
-            scores.append([float(score) for score in pair.attrib["scores"].split(",")])
-            pairs.append(
-                {
-                    "text_a": pair.findtext("source"),
-                    "text_b": pair.findtext("cible"),
-                    "id": pair.attrib["id"],
-                    "vote": float(pair.attrib["vote"]),
-                    "mean": float(pair.attrib["moy"]),
-                    "split": _split_of(path),
-                }
-            )
-    return Ratings(pd.DataFrame(scores, columns=_FRENCH_ANNOTATORS), pd.DataFrame(pairs))
-
-
 def mean_scores(paths: list[Path]) -> pd.DataFrame:
     """The French sample in the shape of `stsb-fr`: one score, and a dev split."""
-    ratings = french_sample(paths)
+    ratings = deft.read(paths)
     pairs = pd.DataFrame(ratings.pairs)[[*_TEXTS, "id", "split"]].copy()
     training_rows = pairs.index[pairs["split"] == "train"]
     pairs.loc[training_rows[::4], "split"] = "dev"

@@ -1,4 +1,4 @@
-"""The corpora that the notebooks ask for by name, and what stands in when one cannot be had."""
+"""The corpora that the notebooks ask for by name, and what stands in when one is not available."""
 
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from pairsim.corpora.sources import SOURCES, Unavailable, data_folder, fetch, is
 from pairsim.errors import DataError
 
 MODES = ("auto", "real", "sample")
+DEFT = "deft2020"  # the French paper's own corpus
 DEFT_FILES = ("t1-train.xml", "t1-test.xml")
 TITLES = {name: corpus.title for name, corpus in CORPORA.items()}
 _SPARE_COPIES = {corpus.second_choice for corpus in SOURCES.values()}
@@ -22,17 +23,12 @@ def is_sample(name: str) -> bool:
     return name in CORPORA and CORPORA[name].stand_in is None
 
 
-def in_words(name: str) -> str:
-    """What to call a corpus in Markdown, where the name of a user's file must not go."""
+def title_of(name: str) -> str:
+    """What to call a corpus in a sentence of Markdown, where a user's file name must not go."""
     if name not in CORPORA:
         return "your file"
-    return f"the model-labelled sample (`{name}`)" if is_sample(name) else f"`{name}`"
-
-
-def title_of(name: str) -> str:
-    """As `in_words`, for a reader who does not know the corpora's short names."""
-    if name not in CORPORA or is_sample(name):
-        return in_words(name)
+    if is_sample(name):
+        return f"the model-labelled sample (`{name}`)"
     return f"the corpus `{name}` ({TITLES[name]})"
 
 
@@ -96,7 +92,7 @@ def corpus_files(name: str) -> list[Path]:
 
 
 def choose_corpus(name: str, data: str = "auto", download: bool = True) -> str:
-    """What serves for `name`: itself, its second choice or, if `data` allows, the sample."""
+    """The corpus to use for `name`: itself, its second choice or, if `data` allows, a sample."""
     if data not in MODES:
         raise DataError(f"data must be one of {', '.join(MODES)}, not {data!r}.")
     if name not in CORPORA or is_sample(name):
@@ -107,7 +103,7 @@ def choose_corpus(name: str, data: str = "auto", download: bool = True) -> str:
         return stand_in
     if source := CORPORA[name].sentences_from:
         return name if choose_corpus(source, data, download) == source else stand_in
-    if name == "deft2020" and any((data_folder() / name / file).exists() for file in DEFT_FILES):
+    if name == DEFT and has_deft():
         corpus_files(name)  # half of it is a mistake to report, not a reason for a stand-in
         return name
 
@@ -123,6 +119,11 @@ def choose_corpus(name: str, data: str = "auto", download: bool = True) -> str:
     if data == "real":
         raise failures[0] if failures else Unavailable(f"{name} is not in {data_folder()}.")
     return stand_in
+
+
+def has_deft() -> bool:
+    """Whether the data folder has a file of the French paper's own corpus."""
+    return any((data_folder() / DEFT / file).exists() for file in DEFT_FILES)
 
 
 def editions(name: str) -> list[str]:

@@ -1,6 +1,6 @@
-"""What notebooks show and save: result tables, figures, and the published figures beside ours."""
+"""What notebooks show and save: result tables, figures, and the published numbers beside ours."""
 
-from pairsim.corpora.named import in_words, is_sample, language_of, title_of
+from pairsim.corpora.named import is_sample, language_of, title_of
 from pairsim.reporting.display import as_text, p_text, say, say_later, show, with_interval
 from pairsim.reporting.plots import use_style
 from pairsim.reporting.report import Report
@@ -8,7 +8,6 @@ from pairsim.reporting.report import Report
 __all__ = [
     "Report",
     "as_text",
-    "in_words",
     "is_sample",
     "language_of",
     "p_text",

@@ -1,4 +1,4 @@
-"""The papers' figures, ours beside them, and the verdict on each table."""
+"""The papers' numbers, ours beside them, and the verdict on each table."""
 
 from typing import NamedTuple
 
@@ -13,8 +13,10 @@ KERNELS, FRENCH = "Lintean and Rus 2011", "Cardon and Grabar 2020"
 OWN_CORPORA = {KERNELS: {"msrp", "msrp-tokenised"}, FRENCH: {"deft2020"}}
 COLUMNS = ["paper", "table", "row", "metric", "published", "reproduced", "corpus"]
 NO_VERDICT = "no verdict on the sample"
+CHANGED_SETTINGS = "no verdict with changed settings"
+PARTIAL = "partial"
 
-# The systems that the rivals' notebook rebuilds: their columns there, and their rows of Table 4.
+# The competing systems that an optional notebook rebuilds, and their rows of Table 4.
 RIVALS = {
     "zhang": "Zhang and Patrick 2005 (baseline)",
     "mihalcea": "Mihalcea et al. 2006",
@@ -25,7 +27,7 @@ RIVALS = {
 
 
 class Margin(NamedTuple):
-    """How far a figure may lie from the published one and still count as reproduced, and why."""
+    """How far a result may lie from the published one and still count as reproduced, and why."""
 
     size: float
     reason: str
@@ -52,10 +54,10 @@ def published(name: str) -> pd.DataFrame:
 def implied_accuracy(rows: pd.DataFrame, part: str = "test") -> pd.Series:
     """The accuracy that follows from each row's precision and recall, on a `part` of MSRP."""
     pairs, paraphrases = published("kernels_corpus").set_index("row").loc[part]
-    found = rows["recall"] / 100 * paraphrases
-    false_alarms = found * (100 / rows["precision"] - 1)
-    rightly_rejected = pairs - paraphrases - false_alarms
-    return 100 * (found + rightly_rejected) / pairs
+    true_positives = rows["recall"] / 100 * paraphrases
+    false_positives = true_positives * (100 / rows["precision"] - 1)
+    true_negatives = pairs - paraphrases - false_positives
+    return 100 * (true_positives + true_negatives) / pairs
 
 
 def by_setting(rows: pd.DataFrame) -> pd.DataFrame:
@@ -73,12 +75,15 @@ def by_setting(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def side_by_side(theirs: pd.DataFrame, ours: pd.DataFrame, corpus: str) -> pd.DataFrame:
-    """The published rows, with a column of the paper's and one of ours for each metric."""
+    """The published rows, with a column of ours for each metric.
+
+    On the first paper's own corpus, the paper's column stands beside it.
+    """
     us = "sample" if is_sample(corpus) else "ours"
     columns = {}
     for metric in ours:
         heading = metric.replace("_", " ").replace("f1", "F1")
-        if metric in theirs:
+        if metric in theirs and corpus in OWN_CORPORA[KERNELS]:
             columns[heading, "paper"] = theirs[metric]
         columns[heading, us] = ours.loc[theirs.index, metric]
     return pd.DataFrame(columns).rename_axis(None)
@@ -106,14 +111,19 @@ def replication(
     elif not own:
         verdict = "method run on a stand-in corpus"
     elif not complete:
-        verdict = "partial"
+        verdict = PARTIAL
     else:
         verdict = "reproduced" if within_margin(rows).all() else "not reproduced in every cell"
     return rows.astype({"published": float}).assign(verdict=verdict)
 
 
+def without_verdict(rows: pd.DataFrame) -> pd.DataFrame:
+    """The same replication rows for a run with changed settings, which reproduces nothing."""
+    return rows.assign(reproduced=np.nan, verdict=CHANGED_SETTINGS)
+
+
 def within_margin(rows: pd.DataFrame) -> pd.Series:
-    """Whether each reproduced figure lies within its metric's margin of the published one."""
+    """Whether each reproduced number lies within its metric's margin of the published one."""
     margins = np.array([margin.size for margin in _margins(rows)])
     return (rows["reproduced"] - rows["published"]).abs() <= margins + 1e-9
 
@@ -188,10 +198,10 @@ def describe(rows: pd.DataFrame) -> str:
         return f"**{table}: {verdict}.** No published number was checked."
     gaps = (rows["reproduced"] - rows["published"]).abs()
     if gaps.any():
-        sizes = f"; the mean gap is {gaps.mean():.2f} and the largest {gaps.max():.2f}"
+        sizes = f"; the mean difference is {gaps.mean():.2f} and the largest {gaps.max():.2f}"
     else:
         sizes = ", and equal to the paper’s"
     return (
-        f"**{table}: {verdict}.** {within_margin(rows).sum()} of {len(rows)} figures are within "
+        f"**{table}: {verdict}.** {within_margin(rows).sum()} of {len(rows)} numbers are within "
         f"their margin{sizes}."
     )

@@ -12,9 +12,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from pairsim.corpora.named import (
+    DEFT,
     TITLES,
     choose_corpus,
     corpus_files,
+    has_deft,
     is_sample,
     language_of,
     load_corpus,
@@ -27,7 +29,7 @@ from pairsim.files import RESULTS, notebook_folder, output_folder, replacing, wr
 from pairsim.reporting import published
 from pairsim.reporting.display import say, show
 from pairsim.reporting.plots import show_figure
-from pairsim.reporting.results import GET_REAL_DATA, read_result, results_folder
+from pairsim.reporting.results import GET_REAL_DATA, read_provenance, read_result, results_folder
 from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
 from pairsim.reporting.tolerances import UNITS
 
@@ -50,10 +52,10 @@ class Report:
 
     Beside the tables goes `<prefix>_provenance.json`: checksums, versions and units.
 
-    `settings` are the notebook's parameters that change the experiment, such as `seed=seed`.
-    Those that depart from their defaults are kept in `changed`. If there are any, the notebook and
-    its figures say so, its tables have them as columns, no published number is checked, and later
-    notebooks pass its tables over.
+    `settings` are the parameters on which the notebook's results depend, such as `seed=seed`.
+    Those that differ from their defaults are kept in `changed`. If there are any, the notebook and
+    its figures say so, its tables have them as columns, none of its published numbers is checked,
+    and later notebooks do not use its tables. Other notebooks' tables are not affected.
     """
 
     def __init__(
@@ -66,6 +68,10 @@ class Report:
         self.changed = changed_among(settings)
         if "vectors" in self.changed:
             self.changed["vectors"] = _name_of_vectors(self.changed["vectors"])
+        # Tables and figures name these settings. They always name their corpus anyway.
+        self._labels = {key: value for key, value in self.changed.items() if key != "corpus"}
+        if self._has_deft():
+            self.changed.pop("vectors", None)  # the paper too trained them on a larger text
         self._provenance: dict[str, Any] = {
             "corpora": {},
             "tolerances": {},
@@ -76,9 +82,18 @@ class Report:
         if self.changed:
             self.record(changed=self.changed)
             say(
-                f"> **Changed settings:** {', '.join(self.changed)}. This is not "
-                "the papers' experiment, so no published number counts as reproduced."
+                f"> **Changed settings:** {', '.join(self.changed)}. This is not the paper's "
+                "experiment, so no published number counts as reproduced in this notebook."
             )
+
+    @property
+    def shows_paper(self) -> bool:
+        """Whether the paper's numbers belong beside ours: not on another corpus, or on a sample."""
+        return "corpus" not in self.changed and not any(map(is_sample, self._provenance["corpora"]))
+
+    def _has_deft(self) -> bool:
+        """Whether this run is on the French paper's own corpus."""
+        return self._settings["corpus"] == DEFT and self.data != "sample" and has_deft()
 
     def record(self, **facts: Any) -> None:
         """Add to the provenance, such as a model's revision. It is saved with every table."""
@@ -87,7 +102,7 @@ class Report:
             self._save_provenance()
 
     def load(self, name: str) -> tuple[str, Any]:
-        """The name and the content of the corpus that serves for `name`; says if it is a sample."""
+        """The name and the content of corpus `name`, or of its stand-in. A sample is announced."""
         corpus = choose_corpus(name, self.data)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
@@ -105,7 +120,7 @@ class Report:
         elif self.data == "sample":
             role = f"replaces `{asked_for}` here, because `data` is set to `sample`"
         else:
-            role = f"replaces `{asked_for}` here, because it could not be had"
+            role = f"replaces `{asked_for}` here, because it could not be downloaded"
         say(
             f"> **Sample data.** `{sample}` ({TITLES[sample]}) {role}. Its results show the "
             f"method and say nothing about the papers. {GET_REAL_DATA}"
@@ -129,6 +144,23 @@ class Report:
             raise DataError(f"{name} lacks what this experiment needs: the pairs' sentences.")
         return name, ratings, self._introduce(name, len(ratings.scores), notes)
 
+    def load_rated_corpora(self, sentences: bool = False) -> dict[str, Ratings]:
+        """The ratings of the `corpus` setting by name or, without the DEFT files, their stand-ins.
+
+        The stand-ins are a French and a Serbian corpus. `vectors` and `language` can suit only
+        one language, so with either of them the Serbian corpus is left out.
+        """
+        if self._settings["corpus"] != DEFT or self._has_deft():
+            name, ratings, _ = self.load_ratings(sentences)
+            return {name: ratings}
+        if self._settings["vectors"] or self._settings["language"]:
+            return dict([self.load("wivico-sts")])
+        return dict([self.load("wivico-sts"), self.load("sts-news-sr")])
+
+    def language_of(self, name: str) -> str:
+        """The `language` setting, or else the corpus's own language, which is en for a file."""
+        return self._settings["language"] or (language_of(name) if name in TITLES else "en")
+
     def _load_setting(self, kind: Literal["labels", "ratings"]) -> tuple[str, Any, list[str]]:
         corpus = str(self._settings["corpus"])
         if corpus in TITLES:
@@ -145,7 +177,7 @@ class Report:
 
     def _introduce(self, name: str, pairs: int, notes: list[str]) -> str:
         """Describe a corpus that is not the paper's, and return its language."""
-        language = self.changed.get("language") or (language_of(name) if name in TITLES else "en")
+        language = self.language_of(name)
         if "corpus" in self.changed:
             facts = f"{name}: {pairs:,} pairs, read with language = {language}."
             show(pd.DataFrame({"The corpus of this run": [facts, *notes]}), index=False)
@@ -160,11 +192,22 @@ class Report:
             path = RESULTS / path.name
         return read_result(path)
 
+    def earlier_replication(self, prefix: str) -> pd.DataFrame:
+        """Another notebook's replication rows, with no verdict if its settings were changed."""
+        name = f"{prefix}_replication"
+        path = self.folder / "results" / f"{name}.csv"
+        rows = read_result(path) if path.exists() else self.earlier(name)
+        record = read_provenance(self.folder / "results", prefix) or {}
+        if "changed" not in record:
+            return rows
+        self.record(changed=self._provenance.get("changed", {}) | record["changed"])
+        return published.without_verdict(rows)
+
     def replication(self, *arguments: Any, **options: Any) -> pd.DataFrame:
         """`published.replication`, in which nothing is reproduced if a setting was changed."""
         rows = published.replication(*arguments, **options)
         if self.changed and not rows["corpus"].map(is_sample).all():
-            return rows.assign(reproduced=float("nan"), verdict="no verdict with changed settings")
+            return published.without_verdict(rows)
         return rows
 
     def table(
@@ -191,7 +234,7 @@ class Report:
             rows = rows.assign(corpus=corpus)
         decimals = rows.select_dtypes("float").columns
         rows[decimals] = rows[decimals].round(6) + 0.0  # adding zero turns -0.0 into 0.0
-        for key, value in self._changes().items():
+        for key, value in self._labels.items():
             rows[f"parameter_{key}" if key in rows else key] = value
         file = name if name.endswith(".csv") else f"{self.prefix}_{name}.csv"
         if unit is not None:
@@ -210,17 +253,13 @@ class Report:
         corpora = corpora or tuple(self._provenance["corpora"])
         on_sample = any(map(is_sample, corpora))
         note = f"Data: {'; '.join(map(_with_title, dict.fromkeys(corpora))) or 'not named'}"
-        changes = [f"{key} = {value}" for key, value in self._changes().items()]
+        changes = [f"{key} = {value}" for key, value in self._labels.items()]
         if changes:
             note += f". Changed: {', '.join(changes)}"
         if on_sample:
             note += ". For the real corpora: pairsim fetch"
         with replacing(self.folder / "figures" / f"{self.prefix}_{name}.png") as scratch:
             scratch.write_bytes(show_figure(figure, title or "", note, on_sample, alt))
-
-    def _changes(self) -> dict[str, Any]:
-        """The changed settings but for the corpus, which every table and figure names anyway."""
-        return {key: value for key, value in self.changed.items() if key != "corpus"}
 
     def _save_provenance(self) -> None:
         text = json.dumps(self._provenance, indent=1, default=str) + "\n"

@@ -14,19 +14,18 @@ DEFAULT_SETTINGS: dict[str, Any] = {
     "folds": 10,
     "vectors": None,
 }
-_PAPERS_CORPORA = ("msrp", "deft2020")  # each is the default of its paper's notebooks
+_PAPERS_CORPORA = {"msrp": "en", "deft2020": "fr"}  # the notebooks' defaults, and their languages
 
 
 def changed_among(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Those settings that depart from the defaults, which are behind the committed results."""
+    """The settings that differ from the defaults, with which the committed results were made."""
     given = DEFAULT_SETTINGS | dict(settings)
     check_cost(given["C"])
     check_seed(given["seed"])
     check_count("folds", given["folds"], least=2)
-    if not given["language"]:
-        given["language"] = None
-    elif language_code(given["language"]) == "en" and given["corpus"] == "msrp":
-        given["language"] = None  # naming MSRP's own language changes nothing
+    own_language = _PAPERS_CORPORA.get(given["corpus"])
+    if not given["language"] or language_code(given["language"]) == own_language:
+        given["language"] = None  # naming the corpus's own language changes nothing
     if given["corpus"] in _PAPERS_CORPORA:
         del given["corpus"]
     return {name: value for name, value in given.items() if value != DEFAULT_SETTINGS[name]}

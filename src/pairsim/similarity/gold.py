@@ -15,13 +15,27 @@ def consensus(scores: pd.DataFrame, scale: ArrayLike | None) -> pd.DataFrame:
     """Each item's `Avg` and `Vote`, and whether the vote was `tied`.
 
     Avg is the mean, moved to the nearest point of `scale` (halves up) unless that is None. The
-    paper's is `PAPER_SCALE`, and `avg_scale` finds one for any scores. Vote is the commonest
-    score; a tie goes to the score nearest the mean, then to the lower.
+    paper's is `PAPER_SCALE`, and `avg_scale` finds one for any scores. Vote is the most
+    frequent score; a tie goes to the score nearest the mean, then to the lower.
     """
     given = ScoreList.of(scores)
     average = given.mean if scale is None else _nearest(given.mean, np.asarray(scale, dtype=float))
     vote, tied = _vote(given)
     return pd.DataFrame({"Avg": average, "Vote": vote, "tied": tied}, index=scores.index)
+
+
+def with_avg_and_vote(scores: pd.DataFrame, pairs: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The annotators' columns, then Avg and Vote: the seven targets of the paper's Table 3.
+
+    A pair without scores takes the `mean` and `vote` that `pairs` gives it, if any.
+    """
+    scale = avg_scale(scores)
+    pooled = consensus(scores, scale)[["Avg", "Vote"]]
+    if pairs is not None:
+        given = pairs.reindex(columns=["mean", "vote"]).astype(float)
+        rounded = consensus(given[["mean"]], scale)["Avg"]
+        pooled = pooled.fillna({"Avg": rounded, "Vote": given["vote"]})
+    return scores.join(pooled)
 
 
 def _nearest(means: np.ndarray, points: np.ndarray) -> np.ndarray:
