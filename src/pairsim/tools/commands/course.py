@@ -3,7 +3,7 @@
 import argparse
 
 from pairsim.files import output_folder
-from pairsim.tools.publishing.handouts import handouts, write_course  # noqa: F401
+from pairsim.tools.publishing.handouts import write_course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

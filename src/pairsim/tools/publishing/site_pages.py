@@ -13,7 +13,7 @@ from zlib import crc32
 
 import pairsim
 from pairsim.files import IN_CHECKOUT, NOTEBOOKS, ROOT, write_text
-from pairsim.tools.commands.course import handouts
+from pairsim.tools.publishing.handouts import handouts
 
 _TEMPLATE = Path(__file__).parent / "site_template"
 _STUDY = ("[0-9]*.ipynb", "optional/*.ipynb", "glossary.md", "references.md")
