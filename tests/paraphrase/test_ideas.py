@@ -2,6 +2,7 @@
 
 import pickle
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -47,6 +48,19 @@ def test_an_analyzer_replaces_the_switches(few):
     own = DissimilaritySVC(keep_stopwords=False, analyzer=lambda text: preprocess(text))
     own = clone(own).fit(few, few.label)
     assert np.array_equal(own.decision_function(few), default.decision_function(few))
+
+
+@pytest.mark.parametrize("estimator", KERNEL)
+def test_an_analyzer_with_bigrams_is_refused(estimator):
+    with pytest.raises(DataError, match="let the analyzer return the n-grams"):
+        estimator(ngram=2, analyzer=str.split).fit(TWO, [0, 1])
+
+
+def test_a_model_stored_with_an_analyzer_and_bigrams_still_ignores_ngram():
+    model = DissimilarityVectorizer(analyzer=str.split).fit(TWO)
+    expected = model.transform(TWO).toarray()
+    model.counter_ = replace(model.counter_, ngram=2)  # as release 0.4.0 stored it
+    assert np.array_equal(model.set_params(ngram=2).transform(TWO).toarray(), expected)
 
 
 def test_a_model_with_a_named_analyzer_can_be_pickled(few):

@@ -71,9 +71,9 @@ def test_less_intercept_scaling_on_many_pairs_changes_no_score():
 
 def test_labels_may_be_words(english_sample):
     words = english_sample.label.map({0: "no", 1: "yes"})
-    said = DissimilaritySVC().fit(english_sample, words).predict(english_sample)
+    predictions = DissimilaritySVC().fit(english_sample, words).predict(english_sample)
     numbers = DissimilaritySVC().fit(english_sample, english_sample.label).predict(english_sample)
-    assert np.array_equal(said == "yes", numbers == 1)
+    assert np.array_equal(predictions == "yes", numbers == 1)
 
 
 def test_sharing_one_matrix_between_folds_leaks_nothing(english_sample):

@@ -1,6 +1,6 @@
 """Bring a model that an earlier release pickled up to date, once, as it is loaded.
 
-Releases 0.1.0 and 0.2.0 did not record the rules by which they cut text, so these are worked out
+Releases 0.1.0 and 0.2.0 did not record their tokenisation rules, so these are inferred
 from the words that the model stored. `PairEstimator.use_rules` says how the rules differ.
 """
 
@@ -51,9 +51,9 @@ def upgrade(model: Any) -> None:
 def _upgrade_first_step(model: Any) -> None:
     """For the estimators that read the sentences themselves."""
     state = vars(model)
-    # Release 0.3.0 recorded the options of the fit, and answered by those.
+    # Release 0.3.0 recorded the options of the fit, and predicted with those.
     fitted = state.pop("_fitted_options", {})
-    if "ngram" in state and "vocabulary_" not in state:  # but LexicalOverlap heeded new ones
+    if "ngram" in state and "vocabulary_" not in state:  # but LexicalOverlap used the latest ones
         fixed = () if fitted.get("keep_stopwords", True) else ("language", "analyzer")
         fitted = {name: fitted[name] for name in fixed}
     options = state | fitted
@@ -81,7 +81,7 @@ def _upgrade_first_step(model: Any) -> None:
 
 
 def _stored_terms(model: Any) -> Iterable[str]:
-    """Words or n-grams as the model cut them. Vectors that it was given hold none of those."""
+    """Words or n-grams as the model tokenised them. Word vectors from a user do not count."""
     if hasattr(model, "frequencies_"):
         return model.frequencies_["stem", 1]
     if hasattr(model, "vectors_") and model.vectors is None:

@@ -1,9 +1,9 @@
 """The first paper's experiment: every method on every preprocessing variant."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache, partial
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,11 @@ from pairsim.progress import parallel_map
 from pairsim.text import PairCounts, Tokens, check_language, stop_words_of
 
 METHODS = ("Diss", "DissW", "DissLex", "DissWLex", "Lex")
+_FoldsByStopWords: TypeAlias = dict[frozenset[str], list[int]]
 
 
 class Variant(NamedTuple):
-    """The order of the n-grams, and the paper's three preprocessing switches."""
+    """The n of the n-grams, and the paper's three preprocessing switches."""
 
     ngram: int
     keep_punctuation: bool
@@ -37,7 +38,7 @@ SETTING = ["method", *Variant._fields]  # the columns that name a row of the gri
 
 
 def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
-    """What the SVM sees under one of `METHODS`."""
+    """The feature vectors of the pairs, a row each, for one of `METHODS`."""
     if method not in METHODS:
         raise DataError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
     if method == "Lex":
@@ -48,7 +49,7 @@ def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
 
 
 def variant_counts(tokens: Tokens, variant: Variant, lowercase: bool = False) -> PairCounts:
-    """The n-grams of tokenised pairs, after the variant's preprocessing."""
+    """The n-gram counts of tokenised pairs, after the variant's preprocessing."""
     check_switches(keep_stopwords=variant.keep_stopwords)
     stop_words = frozenset() if variant.keep_stopwords else tokens.stop_words()
     kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
@@ -66,9 +67,9 @@ def run_grid(
     language: str = "en",
     random_state: int = 0,
 ) -> pd.DataFrame:
-    """Score pairs: a row for each method, variant, split (`fold`) and `part` of it.
+    """A table of scores, with a row for each variant, method, split (`fold`) and `part` of it.
 
-    Each matrix is built once for all splits. That leaks nothing: a pair's vector depends on that
+    The vectors are built once for all splits. That leaks nothing: a pair's vector depends on that
     pair alone, and a column that no training pair uses keeps the weight 0. Only stop words can be
     learnt, in a language without a list, and each split takes its own from its training part.
     """
@@ -78,51 +79,49 @@ def run_grid(
     y = labels_of(labels, len(sentences) // 2)
     splits = list(splits)
     tokens = Tokens.of(sentences, language)
-    preprocessed = cache(tokens.preprocessed)  # unigrams and bigrams start from the same tokens
-
-    @cache
-    def stop_words_of_splits() -> list[frozenset[str]]:
-        sides = np.array(halves(sentences), dtype=object)
-        return [stop_words_of(sides[:, train].ravel().tolist(), language) for train, _ in splits]
-
-    jobs = []
-    for variant in variants:
-        check_switches(keep_stopwords=variant.keep_stopwords)
-        dropped = [frozenset()] * len(splits) if variant.keep_stopwords else stop_words_of_splits()
-        tokens_without = {
-            stop_words: preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
-            for stop_words in dropped
-        }
-        jobs.append(_Job(variant, dropped, tokens_without))
-
     svm = LinearSVM(C, random_state)
-    score = partial(_score_variant, y=y, splits=splits, methods=methods, svm=svm)
-    rows_of_variants = parallel_map(score, jobs, "Grid")
+
+    all_folds: _FoldsByStopWords = {frozenset(): list(range(len(splits)))}
+    by_stop_words = _folds_by_stop_words(sentences, splits, language)
+
+    def score_variant(variant: Variant) -> list[dict[str, object]]:
+        check_switches(keep_stopwords=variant.keep_stopwords)
+        groups = all_folds if variant.keep_stopwords else by_stop_words
+        rows = []
+        for stop_words, folds in groups.items():
+            kept = tokens.preprocessed(
+                variant.keep_punctuation, stop_words, variant.stem, lowercase
+            )
+            counts = kept.pair_counts(variant.ngram)
+            for method in methods:
+                X = method_vectors(counts, method)
+                for fold in folds:
+                    setting = {"method": method, **variant._asdict(), "fold": fold}
+                    rows += [setting | row for row in _fit_and_score(svm, X, y, splits[fold])]
+        return rows
+
+    rows_of_variants = parallel_map(score_variant, variants, "Grid")
     return pd.DataFrame([row for rows in rows_of_variants for row in rows])
 
 
-class _Job(NamedTuple):
-    """One variant: the stop words that each split drops, and the tokens that each list leaves."""
-
-    variant: Variant
-    stop_words: list[frozenset[str]]
-    tokens_without: dict[frozenset[str], Tokens]
-
-
-def _score_variant(
-    job: _Job, y: np.ndarray, splits: list[Split], methods: Sequence[str], svm: LinearSVM
+def _fit_and_score(
+    svm: LinearSVM, X: sparse.csr_matrix, y: np.ndarray, split: Split
 ) -> list[dict[str, object]]:
-    @lru_cache(maxsize=1)  # built again only when a split has other stop words than the last
-    def matrices(stop_words: frozenset[str]) -> dict[str, sparse.csr_matrix]:
-        counts = job.tokens_without[stop_words].pair_counts(job.variant.ngram)
-        return {method: method_vectors(counts, method) for method in methods}
+    """The scores on the training part of the split, and those on its test part."""
+    train, test = split
+    predictions = svm.fit(X[train], y[train]).predict(X)
+    return [
+        {"part": "train", **classification_scores(y[train], predictions[train])},
+        {"part": "test", **classification_scores(y[test], predictions[test])},
+    ]
 
-    rows: dict[str, list[dict[str, object]]] = {method: [] for method in methods}
-    for fold, (train, test) in enumerate(splits):
-        for method, vectors in matrices(job.stop_words[fold]).items():
-            predicted = svm.fit(vectors[train], y[train]).predict(vectors)
-            for part, positions in (("train", train), ("test", test)):
-                setting = {"method": method, **job.variant._asdict(), "fold": fold, "part": part}
-                scores = classification_scores(y[positions], predicted[positions])
-                rows[method].append(setting | scores)
-    return [row for method in methods for row in rows[method]]
+
+def _folds_by_stop_words(
+    sentences: list[str], splits: list[Split], language: str
+) -> _FoldsByStopWords:
+    """The numbers of the splits that share each set of stop words. A listed language has one."""
+    sides = np.array(halves(sentences), dtype=object)
+    folds = defaultdict(list)
+    for fold, (train, _) in enumerate(splits):
+        folds[stop_words_of(sides[:, train].ravel().tolist(), language)].append(fold)
+    return folds

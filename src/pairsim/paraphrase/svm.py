@@ -1,4 +1,10 @@
-"""The first paper's classifier: a linear SVM with SVM-Light's default C."""
+"""The first paper's classifier: a linear SVM with SVM-Light's default C.
+
+For training vectors x with labels y of +1 or -1, it finds the weights w and the intercept b that
+minimise
+
+    |w|² / 2 + C * sum of max(0, 1 - y * (w · x + b))
+"""
 
 from __future__ import annotations
 
@@ -10,13 +16,15 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import LinearSVC
+from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.extmath import row_norms
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from pairsim.errors import DataError
 from pairsim.estimators import PairEstimator, ScoresInOrder
-from pairsim.pairs import Pairs, check_cost, check_same_order, labels_of, weights_of
+from pairsim.pairs import Pairs, as_list, check_cost, check_same_order, labels_of, weights_of
 from pairsim.paraphrase.vectors import INTERCEPT, LEX, DissimilarityVectorizer
 from pairsim.text.analyzers import Analyzer
 
@@ -42,6 +50,19 @@ def _intercept_scaling(C: float, n_pairs: int) -> float:
     return scaling * float(np.clip(np.sqrt(10_000 / n_pairs), 0.25, 1))
 
 
+def _two_classes(y: ArrayLike, n_pairs: int) -> np.ndarray:
+    """A label for each pair. As in scikit-learn, y may also be a table with one column."""
+    try:
+        labels = column_or_1d(as_list(y), warn=True)
+        n_classes = len(pd.unique(labels))
+        if n_classes != 2:
+            found = f"{n_classes} class(es), and its type is {type_of_target(labels)}"
+            raise ValueError(f"Only binary classification is supported. y has {found}.")
+    except ValueError as error:
+        raise DataError(f"y must hold exactly two classes. {error}") from error
+    return labels_of(labels, n_pairs)
+
+
 def _with_class_weights(
     weights: np.ndarray | None, labels: np.ndarray, class_weight: ClassWeight
 ) -> np.ndarray:
@@ -63,14 +84,17 @@ def _with_class_weights(
 
 
 class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
-    """The first paper's classifier for any vectors: the linear SVM that SVM-Light would fit.
+    """The first paper's classifier for any vectors: a linear SVM with SVM-Light's objective.
+
+    The solver is liblinear, which is fast and stops close to the exact solution. Only pairs that
+    lie almost on the decision boundary can get another prediction than from an exact solver.
 
     `X` is a table of numbers, dense or sparse, with a row for each pair. `y` has two classes.
 
     Parameters
     ----------
     C : "svmlight" or float, default="svmlight"
-        The cost of a training error; a smaller one keeps the weights smaller. SVM-Light's default
+        The cost of a training error; a smaller C keeps the weights smaller. SVM-Light's default
         is one over the squared mean length of the training vectors.
     random_state : int, RandomState or None, default=0
         Seeds the order in which the solver visits the rows.
@@ -123,11 +147,9 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
         check_cost(self.C)
         check_same_order(X, y)
         vectors = self._checked(X, fitting=True)
-        n_pairs, n_columns = vectors.shape
-        if n_columns == 0:
-            raise DataError("No pair has an n-gram that differs, so there is nothing to learn.")
+        n_pairs = vectors.shape[0]
         weights = weights_of(X, sample_weight, n_pairs)
-        labels = labels_of(y, n_pairs)
+        labels = _two_classes(y, n_pairs)
         C = svmlight_c(vectors, weights) if self.C == "svmlight" else float(self.C)
         weights = _with_class_weights(weights, labels, self.class_weight)
         if sparse.issparse(vectors):  # liblinear needs 32-bit indices, which this constructor picks
@@ -158,18 +180,18 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")  # `n_features_in_` is set by a fit that fails, too
 
     def _checked(self, X: Vectors, fitting: bool) -> Vectors:
         try:
             return validate_data(
-                self,
-                X,
-                reset=fitting,
-                accept_sparse="csr",
-                dtype=[np.float64, np.float32],
-                ensure_min_features=0,
+                self, X, reset=fitting, accept_sparse="csr", dtype=[np.float64, np.float32]
             )
         except ValueError as error:
             raise DataError(f"LinearSVM cannot take this X as its vectors: {error}") from error
@@ -179,7 +201,7 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
     """Lintean and Rus's paraphrase classifier: `DissimilarityVectorizer`, then `LinearSVM`.
 
     `X` is a DataFrame with `text_a` and `text_b`, or any iterable of string pairs. `y` has two
-    classes. `DissimilarityVectorizer` says more of the options that it shares.
+    classes. `DissimilarityVectorizer` describes their shared options in more detail.
 
     Parameters
     ----------
@@ -195,7 +217,7 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
     keep_stopwords : bool, default=True
         Keep function words, such as *the* and *of*.
     stem : bool, default=True
-        Cut words to their stems.
+        Reduce words to their stems.
     lowercase : bool, default=False
         Ignore capitals.
     language : str, default="en"
@@ -208,8 +230,8 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         A function from a sentence to its list of terms. It replaces `language` and the four
         switches, for ``<Lex>`` too, and `ngram` must be 1. Pickling needs a named function.
     lex_weight : float, default=1.0
-        The ``<Lex>`` column is multiplied by it. The larger it is, the less its weight is held
-        back. The default C follows the length of the vectors, so it changes too.
+        The ``<Lex>`` column is multiplied by it. A larger value regularises the weight of `Lex`
+        less. The default C depends on the length of the vectors, so it changes too.
     class_weight : "balanced" or dict, optional
         Multiplies C for the pairs of each class, as in scikit-learn. "balanced" gives both classes
         the same total weight, which helps when one is rare. The paper uses no class weights.
@@ -229,7 +251,7 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
     svm_ : LinearSVM
         The fitted second step.
     rules_ : int
-        The version of the rules by which text is cut; see `use_rules`.
+        The version of the tokenisation rules; see `use_rules`.
 
     Examples
     --------
@@ -284,6 +306,8 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         svm = LinearSVM(options.pop("C"), options.pop("random_state"), options.pop("class_weight"))
         vectorizer = DissimilarityVectorizer(**options)
         vectors = vectorizer.fit_transform(X, y)
+        if vectors.shape[1] == 0:
+            raise DataError("No pair has an n-gram that differs, so there is nothing to learn.")
         svm.fit(vectors, y, weights_of(X, sample_weight, vectors.shape[0]))
         self.vectorizer_ = vectorizer
         self.tokeniser_ = vectorizer.tokeniser_
@@ -295,7 +319,7 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         return self
 
     def decision_function(self, X: Pairs) -> np.ndarray:
-        """A number for each pair: positive for the second class, and larger when surer."""
+        """The decision value of each pair: above 0 means the second class."""
         check_is_fitted(self)
         return self.svm_.decision_function(self.vectorizer_.transform(X))
 
@@ -316,9 +340,9 @@ class DissimilaritySVC(ScoresInOrder, ClassifierMixin, PairEstimator):
         -------
         DataFrame
             Indexed by term, with its `value` in the pair's vector, its `weight`, and their
-            product, the `contribution`. The terms that differ come first, the strongest on top;
-            one that training never saw has weight 0. ``<Lex>``, if the model has it, and
-            ``<intercept>`` come last, so that the contributions sum to the decision value.
+            product, the `contribution`. The differing terms come first, the largest on top; a
+            term that is not in the vocabulary has weight 0. ``<Lex>``, if the model has it, and
+            ``<intercept>`` come last. The contributions sum to the decision value.
 
         Examples
         --------

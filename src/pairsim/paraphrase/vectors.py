@@ -1,4 +1,4 @@
-"""A pair as the n-grams that only one of its sentences has; the kernel is their dot product."""
+"""scikit-learn transformers from pairs to the vectors and the `Lex` of `differences.py`."""
 
 from __future__ import annotations
 
@@ -42,12 +42,12 @@ _SWITCHES = ("keep_punctuation", "keep_stopwords", "stem", "lowercase", "lex")
 
 
 def _column_name(term: str) -> str:
-    """The term itself, behind a backslash if an analyzer spelt it like one of our own names."""
+    """The term, with a backslash before it if it looks like <Lex> or <intercept>."""
     return f"\\{term}" if _RESERVED.fullmatch(term) else term
 
 
 class _TermTransformer(TransformerMixin, PairEstimator):
-    """Starts from the counts of each sentence's terms."""
+    """Base class of the transformers that count the terms of each sentence."""
 
     def fit(self, X: Pairs, y: object = None) -> Self:
         """Learn from the pairs X: a DataFrame with `text_a` and `text_b`, or pairs of strings."""
@@ -55,7 +55,7 @@ class _TermTransformer(TransformerMixin, PairEstimator):
         return self
 
     def _new_counter(self, X: Pairs, y: object) -> tuple[TermCounter, PairCounts]:
-        """The counter that a fit on X keeps, and its counts of X."""
+        """Check the options. Return a counter of terms fitted to X, and its counts for X."""
         check_same_order(X, y)  # in a pipeline, no later step sees the index of X
         sentences = sentences_of(X)
         check_switches(**{name: getattr(self, name) for name in _SWITCHES if hasattr(self, name)})
@@ -114,15 +114,15 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
     keep_stopwords : bool, default=True
         Keep function words, such as *the* and *of*.
     stem : bool, default=True
-        Cut words to their stems: Porter's for English, and Snowball's for the other languages
+        Reduce words to their stems: Porter's for English, and Snowball's for the other languages
         that NLTK has. The rest stay unstemmed.
     lowercase : bool, default=False
         Ignore capitals.
     language : str, default="en"
         An ISO 639 code, such as ``"fr"``, ``"fra"`` or ``"fr-CA"``; ``"und"`` is no language in
         particular. English and French have their own token rules and stop words. Other languages
-        take the 30 commonest words of the training text as stop words. In any language, a script
-        written without spaces, such as Chinese or Thai, is cut into single letters; to keep words
+        take the 30 most frequent words of the training text as stop words. In any language, a
+        script without spaces, such as Chinese or Thai, is split into characters; to keep words
         that you have separated yourself, give ``analyzer=str.split``.
     analyzer : callable, optional
         A function from a sentence to its list of terms, as in scikit-learn's `CountVectorizer`.
@@ -142,7 +142,7 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
     stop_words_ : frozenset
         The words that are dropped.
     rules_ : int
-        The version of the rules by which text is cut; see `use_rules`.
+        The version of the tokenisation rules; see `use_rules`.
 
     Notes
     -----
@@ -192,7 +192,7 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
         self.lex_weight = lex_weight
 
     def fit_transform(self, X: Pairs, y: object = None) -> sparse.csr_matrix:
-        """`fit` and `transform` in one reading of the pairs."""
+        """`fit` and then `transform`, with the pairs tokenised only once."""
         counter, counts = self._new_counter(X, y)
         self._check_lex()
         terms = counts.names()
@@ -210,7 +210,7 @@ class DissimilarityVectorizer(_TermTransformer, auto_wrap_output_keys=None):  # 
         return self._vectors(counts, counts.names())
 
     def describe(self, pair: object) -> dict[str, float]:
-        """One pair's vector by name, with the terms that training never saw too."""
+        """One pair's vector as a dict from term to value, including terms unseen in training."""
         counts = self._counts(one_pair(pair))
         terms = counts.names()
         row = self._weighted(counts, terms).toarray()[0].tolist()
@@ -267,7 +267,7 @@ class LexicalOverlap(_TermTransformer):
     keep_stopwords : bool, default=True
         Keep function words, such as *the* and *of*.
     stem : bool, default=True
-        Cut words to their stems.
+        Reduce words to their stems.
     lowercase : bool, default=False
         Ignore capitals.
     language : str, default="en"
@@ -281,7 +281,7 @@ class LexicalOverlap(_TermTransformer):
     stop_words_ : frozenset
         The words that are dropped: all that `fit` learns.
     rules_ : int
-        The version of the rules by which text is cut; see `use_rules`.
+        The version of the tokenisation rules; see `use_rules`.
 
     Examples
     --------
@@ -310,7 +310,7 @@ class LexicalOverlap(_TermTransformer):
         self.analyzer = analyzer
 
     def fit_transform(self, X: Pairs, y: object = None) -> np.ndarray:
-        """`fit` and `transform` in one reading of the pairs."""
+        """`fit` and then `transform`, with the pairs tokenised only once."""
         counter, counts = self._new_counter(X, y)
         self._keep(counter)
         return lexical_overlap(counts)[:, None]

@@ -32,15 +32,15 @@ def _terms(sentence: str, analyzer: Analyzer) -> list[str]:
             f"The analyzer must return a list of terms, but for {sentence!r:.80} it returned "
             f"{terms!r:.80}."
         )
-    return [term if type(term) is str else _spelt(term, sentence) for term in terms]
+    return [term if type(term) is str else _term_name(term, sentence) for term in terms]
 
 
-def _spelt(term: object, sentence: str) -> str:
+def _term_name(term: object, sentence: str) -> str:
     """A term's name. Other objects are refused, since equal ones need not print alike."""
     if isinstance(term, str | Integral):
         return str(term)
     if isinstance(term, tuple):
-        return str(tuple(_spelt(part, sentence) for part in term))
+        return str(tuple(_term_name(part, sentence) for part in term))
     raise DataError(
         "The analyzer's terms must be strings, whole numbers or tuples of those, but for "
         f"{sentence!r:.80} it gave {term!r:.80} ({type(term).__name__})."

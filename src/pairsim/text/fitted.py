@@ -1,4 +1,4 @@
-"""How a fitted model cuts text. `fit` stores these, so later changes of options cannot spoil it."""
+"""How a fitted model tokenises. `fit` stores these, so `set_params` cannot change its answers."""
 
 import warnings
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from pairsim.text.tokens import PairCounts, Tokens
 
 @dataclass
 class Tokeniser:
-    """A language and a version of its rules, which is in doubt if an old pickle did not show it."""
+    """A language and the version of its rules; `in_doubt` if an old pickle did not record it."""
 
     language: str
     rules: int = CURRENT_RULES
@@ -22,8 +22,8 @@ class Tokeniser:
         if self.in_doubt and rules_differ(sentences, self.language, stem):
             warnings.warn(
                 "This stored model does not show which release of pairsim fitted it, and the "
-                f"releases cut this text differently (language={self.language!r}). The rules of "
-                "0.2.0 are used. If 0.1.0 fitted it, call model.use_rules(1); if not, "
+                f"releases tokenise this text differently (language={self.language!r}). The "
+                "rules of 0.2.0 are used. If 0.1.0 fitted it, call model.use_rules(1); if not, "
                 "model.use_rules(2) ends this warning.",
                 stacklevel=4,
             )

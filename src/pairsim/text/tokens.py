@@ -1,4 +1,28 @@
-"""Many sentences as arrays of numbers, so that each distinct word is handled once."""
+"""Many sentences as arrays of numbers, so that each distinct word is processed only once.
+
+A corpus repeats its words, and so `Tokens` does not keep a list of strings for each sentence. It
+keeps the `vocabulary`, the `ids` of all sentences end to end, and each sentence's length:
+
+>>> tokens = Tokens.of(["cats chase cats", "cats sleep"])
+>>> tokens.vocabulary
+['cats', 'chase', 'sleep']
+>>> tokens.ids.tolist()  # positions in the vocabulary
+[0, 1, 0, 0, 2]
+>>> tokens.lengths.tolist()
+[3, 2]
+
+Stemming then rewrites three words in place of five tokens, and NumPy does the rest:
+
+>>> tokens.preprocessed(stem=True).lists()
+[['cat', 'chase', 'cat'], ['cat', 'sleep']]
+
+`pair_counts` takes the first half of the sentences as `a` and the second half as `b`. It gives two
+sparse matrices, with a row for each pair and a column for each n-gram:
+
+>>> counts = tokens.pair_counts()
+>>> counts.a.toarray().tolist(), counts.b.toarray().tolist()
+([[2.0, 1.0, 0.0]], [[1.0, 0.0, 1.0]])
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -26,7 +50,7 @@ from pairsim.text.languages import (
 _DROPPED = -1  # in place of the number of a token that is left out
 _LEARNT_STOP_WORDS = 30  # for a language without a list
 
-_tokenise_once = lru_cache(maxsize=2**18)(tokenise)  # each fold and model meets the same words
+_tokenise_once = lru_cache(maxsize=2**18)(tokenise)  # every fold and model has the same words
 
 
 @dataclass(frozen=True)
@@ -35,7 +59,7 @@ class PairCounts:
 
     a: sparse.csr_matrix
     b: sparse.csr_matrix
-    names: Callable[[], list[str]]  # spelt out on demand: most callers never need them
+    names: Callable[[], list[str]]  # the columns' n-grams; built on demand, as that is slow
 
     @cached_property
     def shared(self) -> sparse.csr_matrix:
@@ -62,7 +86,7 @@ class Tokens:
     def of(
         cls, sentences: Sequence[str], language: str = "en", rules: int = CURRENT_RULES
     ) -> "Tokens":
-        """Tokenise. No token spans a space, so each distinct stretch between spaces is cut once."""
+        """Tokenise. No token contains a space, so split at spaces and tokenise each piece once."""
         code = language_code(language, rules)
         numbers: defaultdict[str, int] = defaultdict(count().__next__)  # a new key gets the next
         ids: list[int] = []
@@ -70,8 +94,8 @@ class Tokens:
         for sentence in progress(sentences, "Reading sentences"):
             ids += map(numbers.__getitem__, sentence.split())
             ends.append(len(ids))
-        stretches = cls(list(numbers), np.array(ids, np.int32), np.diff(ends), code)
-        return stretches.replace(lambda stretch: _tokenise_once(stretch, code, rules))
+        pieces = cls(list(numbers), np.array(ids, np.int32), np.diff(ends), code)
+        return pieces.replace(lambda piece: _tokenise_once(piece, code, rules))
 
     @classmethod
     def of_lists(cls, sentences: Sequence[Sequence[str]]) -> "Tokens":
@@ -96,7 +120,7 @@ class Tokens:
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
 
     def replace(self, change: Callable[[str], Sequence[str]]) -> "Tokens":
-        """Put `change(token)`, any number of tokens, for each token; one call a distinct token."""
+        """Replace each token by the tokens `change(token)`, with one call for each type."""
         changed = [change(token) for token in progress(self.vocabulary, "Preprocessing")]
         new = Tokens.of_lists(changed)
         # A row for each old token, holding its new ones: picking rows then rewrites the text.
@@ -131,7 +155,7 @@ class Tokens:
         return self.map(_preprocessor(self.language, keep_punctuation, stop_words, stem, lowercase))
 
     def stop_words(self) -> frozenset[str]:
-        """The language's function words or, if there is no list, this text's 30 commonest words."""
+        """The language's list of stop words or, without one, the 30 most frequent words here."""
         if listed_stop_words(self.language):
             return listed_stop_words(self.language)
         words = self.preprocessed(lowercase=True)
@@ -139,11 +163,11 @@ class Tokens:
         return frozenset(word for word, _ in counts.most_common(_LEARNT_STOP_WORDS))
 
     def lists(self) -> list[list[str]]:
-        """One list of tokens a sentence."""
+        """A list of tokens for each sentence."""
         return list(self._sentences())
 
     def texts(self) -> list[str]:
-        """One string a sentence, with a space between tokens."""
+        """A string for each sentence, with a space between tokens."""
         return [" ".join(tokens) for tokens in self._sentences()]
 
     def spelt(self, positions: np.ndarray | slice = slice(None)) -> list[str]:
@@ -220,7 +244,7 @@ def numbered(distinct: Collection[str]) -> dict[str, int]:
 
 
 def boundaries(lengths: np.ndarray) -> np.ndarray:
-    """Where each of these runs starts when they are laid end to end, and where the last ends."""
+    """The start of each sequence of these lengths, placed end to end, and the end of the last."""
     return np.concatenate([[0], lengths.cumsum()])
 
 
@@ -257,5 +281,5 @@ def preprocess(
 
 
 def ngrams(tokens: Sequence[str], n: int) -> list[str]:
-    """Each run of n tokens, spelt as in `get_feature_names_out`."""
+    """Each sequence of n adjacent tokens, joined by spaces as in `get_feature_names_out`."""
     return [" ".join(tokens[start : start + n]) for start in range(len(tokens) - n + 1)]
