@@ -3,13 +3,14 @@ import tarfile
 import krippendorff
 import pytest
 
+from pairsim import load_corpus
 from pairsim.corpora import wivico_sts
 from pairsim.corpora.named import TITLES, choose_corpus, corpus_files
 
 
 def test_the_sentences_are_those_on_the_lines_that_the_scores_name(real_corpus):
     real_corpus("wivico")
-    ratings = real_corpus("wivico-sts")
+    ratings = load_corpus("wivico-sts")
     archive, scores = corpus_files("wivico-sts")
     with tarfile.open(archive) as packed:
         (member,) = (member for member in packed if member.isfile())
@@ -33,7 +34,7 @@ def test_the_control_lines_up_with_the_serbian_corpus(real_corpus):
 def test_each_run_described_every_score_that_it_gave(real_corpus):
     real_corpus("wivico")
     criteria = wivico_sts.criteria()
-    for run, scores in real_corpus("wivico-sts").scores.items():
+    for run, scores in load_corpus("wivico-sts").scores.items():
         assert set(scores) == set(criteria[run].dropna().index)
 
 
