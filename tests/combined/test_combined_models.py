@@ -4,12 +4,14 @@ import pickle
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
+from scipy import special, stats
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.utils.class_weight import compute_sample_weight
 
-from pairsim import CombinedClassifier, CombinedRegressor, DataError, load_corpus
-from pairsim.combined import features, learner
+from pairsim import CombinedClassifier, CombinedRegressor, DataError, load_corpus, protocol_splits
+from pairsim.combined import learner
 from pairsim.evaluation import pearson
 
 both = pytest.mark.parametrize("model", [CombinedClassifier, CombinedRegressor])
@@ -42,13 +44,11 @@ def test_the_order_of_the_sentences_changes_nothing(model, sample, solver):
 
 
 @both
-def test_a_prediction_does_not_depend_on_the_other_pairs(model, sample, monkeypatch):
+def test_a_prediction_does_not_depend_on_the_other_pairs(model, sample):
     X, y = sample
-    whole = output(model().fit(X[:60], y[:60]), X[60:])
-    monkeypatch.setattr(features, "_CHUNK", 7)
-    chunked = model().fit(X[:60], y[:60])
-    assert output(chunked, X[60:]) == pytest.approx(whole)
-    assert [output(chunked, [pair])[0] for pair in X[60:65]] == pytest.approx(whole[:5])
+    fitted = model().fit(X[:60], y[:60])
+    one_by_one = [output(fitted, [pair])[0] for pair in X[60:65]]
+    assert one_by_one == pytest.approx(output(fitted, X[60:])[:5])
 
 
 @both
@@ -76,6 +76,28 @@ def test_probabilities_are_near_the_true_ones(generated, solver):
     y = np.random.default_rng(5).random(800) < truth(replaced)
     probabilities = output(CombinedClassifier().fit(X, y), new)
     assert np.abs(probabilities - truth(new_replaced)).mean() < 0.08
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_100_pairs_the_curve_rises_stays_near_platts_and_keeps_its_labels(generated, seed):
+    (X, replaced), (new, _) = generated(100, seed=seed), generated(200, seed=9)
+    y = np.random.default_rng(seed).random(100) < special.expit(3 - 5 * replaced)
+    model = CombinedClassifier().fit(X, y)
+    platt = model.learner_.platt_log_odds(model.features_.transform(new))
+    probabilities = output(model, new)
+    assert (np.diff(probabilities[platt.argsort()]) >= 0).all()
+    assert np.array_equal(model.predict(new), platt > 0)
+    assert probabilities == pytest.approx(special.expit(platt), abs=0.1)
+
+
+def test_balanced_weights_find_a_rare_class_as_often_as_the_other(generated, solver):
+    (X, replaced), (new, new_replaced) = generated(600), generated(600, seed=1)
+    chances = np.random.default_rng(5).random((2, 600))
+    y, new_y = chances < special.expit(-4 * np.array([replaced, new_replaced]))
+    assert CombinedClassifier().fit(X, y).predict(new)[new_y].mean() < 0.5
+    balanced = CombinedClassifier().fit(X, y, compute_sample_weight("balanced", y))
+    correct = balanced.predict(new) == new_y
+    assert min(correct[new_y].mean(), correct[~new_y].mean()) > 0.6
 
 
 def test_random_labels_give_no_confidence(generated, solver):
@@ -138,10 +160,16 @@ def test_bad_input(model):
 
 
 @real
-def test_cross_validation_on_the_msrp_training_set():
+def test_cross_validation_on_the_msrp_training_set_is_accurate_and_calibrated():
     train = load_corpus("msrp").query("split == 'train'")
-    folds = StratifiedKFold(2, shuffle=True, random_state=0)
-    assert cross_val_score(CombinedClassifier(), train, train["label"], cv=folds).mean() > 0.795
+    y, folds = train["label"].to_numpy(), protocol_splits(train, "grouped", 5)
+    p = cross_val_predict(CombinedClassifier(), train, y, cv=folds, method="predict_proba")[:, 1]
+    assert np.mean((p > 0.5) == y) > 0.795
+    hosmer_lemeshow = sum(
+        (y[tenth] - p[tenth]).sum() ** 2 / (p[tenth].sum() * (1 - p[tenth].mean()))
+        for tenth in np.array_split(p.argsort(), 10)
+    )
+    assert stats.chi2.sf(hosmer_lemeshow, 10) > 0.05  # Platt scaling alone gives 45, p < 0.001
 
 
 @real

@@ -6,6 +6,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.pipeline import make_union
+from sklearn.preprocessing import StandardScaler
 
 from pairsim import DissimilarityVectorizer
 from pairsim.combined import learner
@@ -62,51 +63,63 @@ def test_the_idf_cosine_is_scikit_learns(generated):
     assert ours == pytest.approx(a.multiply(b).sum(axis=1).A1)
 
 
-@pytest.fixture
-def problem():
-    random = np.random.default_rng(0)
-    ngrams = sparse.csr_matrix(random.random((150, 40)) < 0.1, dtype=float)
-    tables = random.normal(size=(2, 150, 4)) / 2
-    return Features(tables[0], ngrams, (tables[1],)), random.normal(size=150)
-
-
 @pytest.fixture(params=["equal", "unequal"])
-def weights(request):
-    return np.ones(150) if request.param == "equal" else np.linspace(0.1, 3, 150)
+def problem(request):
+    """Features, those features as the learner scales them, labels, and the pairs' weights."""
+    random = np.random.default_rng(0)
+    weights = np.ones(150) if request.param == "equal" else np.linspace(0.1, 3, 150)
+    ngrams = sparse.csr_matrix(random.random((150, 40)) < 0.1, dtype=float)
+    measures, extra = random.normal(size=(2, 150, 4))
+    a, b = (StandardScaler().fit(t, None, weights).transform(t) / 2 for t in (measures, extra))
+    scaled = Features(a, ngrams / np.sqrt(ngrams.nnz / 150), (b,))
+    return Features(measures, ngrams, (extra,)), scaled, random.integers(2, size=150), weights
 
 
-def test_the_exact_solution_and_its_leave_one_out_scores(problem, weights):
-    features, y = problem
-    ours, matrix = learner._Exact(features, y, weights, True), learner.kernel(features, features)
-    theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed")
-    assert ours(features) == pytest.approx(theirs.fit(matrix, y, weights).predict(matrix), abs=1e-4)
+def kernel_ridge(matrix, y, weights, rows):
+    """scikit-learn's predictions for all rows, from a fit to these."""
+    mean = np.average(y, weights=weights)
+    model = KernelRidge(alpha=learner.RIDGE, kernel="precomputed")
+    model.fit(matrix[rows][:, rows], y[rows] - mean, weights[rows])
+    return model.predict(matrix[:, rows]) + mean
+
+
+def test_the_exact_solution_and_its_leave_one_out_scores(problem):
+    features, scaled, y, weights = problem
+    matrix = learner.kernel(scaled, scaled)
+    ours = learner.KernelRegression().fit(features, y, weights).predict(features)
+    assert ours == pytest.approx(kernel_ridge(matrix, y, weights, y >= 0).clip(0, 1), abs=1e-4)
+    held_out = learner.KernelClassification().fit(features, y, weights).held_out_
     for row in (0, 77, 149):
-        rest = np.arange(150) != row
-        left_out = theirs.fit(matrix[rest][:, rest], y[rest], weights[rest]).predict(
-            matrix[[row]][:, rest]
-        )
-        assert ours.held_out[row] == pytest.approx(left_out[0], abs=1e-4)
+        left_out = kernel_ridge(matrix, y, weights, np.arange(150) != row)
+        assert held_out[row] == pytest.approx(left_out[row], abs=1e-4)
 
 
-def test_the_approximate_solution_is_exact_if_every_pair_is_a_landmark(problem, weights):
-    features, y = problem
-    shared = (features.differences @ features.differences.T).toarray()
-    matrix = learner.kernel(features, features, False) + learner._GLOBAL_DIFFERENCES * shared
-    theirs = KernelRidge(alpha=learner.RIDGE, kernel="precomputed").fit(matrix, y, weights)
-    ours = learner._Approximate(features, y, weights, 0, True)
-    assert ours(features) == pytest.approx(theirs.predict(matrix), abs=1e-3)
+def test_the_approximate_solution_is_exact_if_every_pair_is_a_landmark(problem, monkeypatch):
+    features, scaled, y, weights = problem
+    monkeypatch.setattr(learner, "EXACT_UP_TO", 1)
+    shared = (scaled.differences @ scaled.differences.T).toarray()
+    matrix = learner.kernel(scaled, scaled, with_differences=False) + 0.2 * shared
+    ours = learner.KernelRegression().fit(features, y, weights).predict(features)
+    assert ours == pytest.approx(kernel_ridge(matrix, y, weights, y >= 0).clip(0, 1), abs=1e-3)
 
 
 @pytest.mark.parametrize("language", ["en", "und"])
-def test_features_by_fold_are_those_of_a_fit_to_the_fold_alone(generated, language, monkeypatch):
+def test_features_by_fold_are_those_of_a_fit_to_the_fold_alone(generated, language):
     pairs, _ = generated(60)
     folds = [np.arange(0, 60, 2), np.arange(20, 60)]
     together = list(PairFeatures(language).by_fold(pairs, folds))
-    monkeypatch.setattr("pairsim.combined.features._CHUNK", 13)
     for rows, found in zip(folds, together, strict=True):
         alone = PairFeatures(language).fit([pairs[row] for row in rows]).transform(pairs)
         assert found.measures == pytest.approx(alone.measures)
         assert np.array_equal(found.differences.toarray(), alone.differences.toarray())
+
+
+def test_many_pairs_which_are_read_in_parts_get_the_same_features():
+    pairs = [(f"w{n % 89} x{n // 1000}", f"w{n % 97} y{n % 7}") for n in range(6100)]
+    in_parts = PairFeatures().fit_transform(pairs)
+    (at_once,) = PairFeatures().by_fold(pairs, [np.arange(6100)])
+    assert np.allclose(in_parts.measures, at_once.measures)
+    assert (in_parts.differences != at_once.differences).nnz == 0
 
 
 def test_the_differences_are_the_first_papers_vectors(generated):

@@ -4,15 +4,13 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError, DissimilarityVectorizer, contrast_pairs
-from pairsim.combined import contrast
 
 SENTENCE = "Later Anna told Peter that the bank will buy salt and pepper in March."
 
 
 @pytest.fixture
-def edits(monkeypatch):
-    monkeypatch.setattr(contrast, "_MOST_SLIPS", 0)
-    return contrast_pairs([SENTENCE]).set_index("kind")
+def edits():
+    return contrast_pairs([SENTENCE], noise=0).set_index("kind")
 
 
 @pytest.mark.parametrize(

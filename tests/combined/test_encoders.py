@@ -33,13 +33,18 @@ def unavailable(name):
     raise ConnectionError(name)
 
 
-def test_pairs_are_encoded_in_both_orders_and_only_once(cached_encoding, monkeypatch):
-    monkeypatch.setattr(encoders, "_CHUNK", 2)
+def test_pairs_are_encoded_in_both_orders_and_only_once(cached_encoding):
     first = cached_encoding("lengths", load_lengths, PAIRS)
     assert first.vectors.tolist() == [[[1, 2], [2, 1]], [[3, 4], [4, 3]], [[0, 1], [1, 0]]]
     again = cached_encoding("lengths", unavailable, PAIRS)
     assert np.array_equal(again.vectors, first.vectors)
     assert again.seconds == first.seconds
+
+
+def test_many_pairs_keep_their_order(cached_encoding):
+    lengths = [(n % 31, n // 31) for n in range(400)]
+    found = cached_encoding("lengths", load_lengths, [("a" * m, "b" * n) for m, n in lengths])
+    assert np.array_equal(found.vectors[:, 0], lengths)
 
 
 @pytest.mark.parametrize(("name", "pairs"), [("other", PAIRS), ("lengths", [("a", "dddd")])])

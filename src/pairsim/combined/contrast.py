@@ -1,4 +1,4 @@
-"""Pairs made by rule, in which nearly the same words do or do not mean the same."""
+"""Synthetic pairs with nearly the same words, and either the same meaning or another."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -29,7 +29,6 @@ _CONJUNCTS = _whole(r"(\w{3,}) (and|or) (\w{3,})")
 _ADVERB_AND_NEXT = _whole(r"(\p{Ll}{3,}ly) (\p{Ll}+)")
 _CLOSING_PHRASE = regex.compile(r"(.+\w) ((?:in|on|at|after|before|during|since) [^,;]{3,40}?) ?\.")
 _PLAIN_WORD = regex.compile(r"(?<= )(?!not |no |never )\p{Ll}+ ")
-_MOST_SLIPS = 5
 
 
 def _negated(sentence: str, random: Random) -> str:
@@ -79,13 +78,13 @@ _KINDS: dict[str, tuple[Callable[[str, Random], str] | None, int]] = {
 
 
 def contrast_pairs(
-    sentences: Iterable[str], per_kind: int = 250, random_state: int | None = 0
+    sentences: Iterable[str], per_kind: int = 250, random_state: int | None = 0, noise: int = 5
 ) -> pd.DataFrame:
-    """Make training pairs that have nearly the same words, by editing English sentences.
+    """Make synthetic training pairs with nearly the same words, by editing English sentences.
 
     A negation or a swap is labelled 0. Exchanged conjuncts, a moved phrase or adverb, and no edit
-    are labelled 1. Every edited side also gets up to five random slips of a word, so that perfect
-    overlap does not give the made pairs away. The labels come from the rules, and some are wrong.
+    are labelled 1. Each edited sentence also gets a few random edits, so that a model cannot
+    recognise synthetic pairs by their perfect overlap. Rules give the labels, and some are wrong.
 
     Parameters
     ----------
@@ -95,6 +94,8 @@ def contrast_pairs(
         Pairs of each of the seven kinds; fewer if its rule fits too few of the sentences.
     random_state : int or None, default=0
         The seed.
+    noise : int, default=5
+        The most random edits in a sentence. Each replaces, deletes or inserts a word.
 
     Returns
     -------
@@ -104,11 +105,12 @@ def contrast_pairs(
     Examples
     --------
     >>> from pairsim import contrast_pairs, load_corpus
-    >>> made = contrast_pairs(load_corpus("sample-en").text_a, per_kind=5)
-    >>> made.query("kind == 'negation'").label.tolist()
+    >>> synthetic = contrast_pairs(load_corpus("sample-en").text_a, per_kind=5)
+    >>> synthetic.query("kind == 'negation'").label.tolist()
     [0, 0, 0, 0, 0]
     """
     check_count("per_kind", per_kind, 1)
+    check_count("noise", noise, 0)
     is_list = isinstance(sentences, Iterable) and not isinstance(sentences, str | pd.DataFrame)
     texts = list(sentences) if is_list else []
     if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
@@ -118,23 +120,23 @@ def contrast_pairs(
     random = Random(None if random_state is None else int(random_state))
     rows = []
     for kind, (rule, label) in _KINDS.items():
-        made: list[tuple[str, str, int, str]] = []
+        of_kind: list[tuple[str, str, int, str]] = []
         for sentence in random.sample(distinct, len(distinct)):
-            noisy = _with_slips(sentence, vocabulary, random)
+            noisy = _with_noise(sentence, noise, vocabulary, random)
             edited = rule(noisy, random) if rule else noisy
             if rule is None or edited not in (noisy, sentence):
-                made.append((sentence, edited, label, kind))
-            if len(made) == per_kind:
+                of_kind.append((sentence, edited, label, kind))
+            if len(of_kind) == per_kind:
                 break
-        rows += made
+        rows += of_kind
     return pd.DataFrame(rows, columns=["text_a", "text_b", "label", "kind"])
 
 
-def _with_slips(sentence: str, vocabulary: list[str], random: Random) -> str:
+def _with_noise(sentence: str, most_edits: int, vocabulary: list[str], random: Random) -> str:
     """Replace, drop or add a few words, none of them a name, a number or a negation."""
-    for _ in range(random.randint(0, _MOST_SLIPS)):
+    for _ in range(random.randint(0, most_edits)):
         if words := list(_PLAIN_WORD.finditer(sentence)):
             word, other = random.choice(words), random.choice(vocabulary)
-            slip = random.choice([other, "", other + word[0]])
-            sentence = sentence[: word.start()] + slip + sentence[word.end() :]
+            edit = random.choice([other, "", other + word[0]])
+            sentence = sentence[: word.start()] + edit + sentence[word.end() :]
     return sentence

@@ -1,4 +1,4 @@
-"""Keep what a pretrained encoder makes of sentence pairs, and turn it into features."""
+"""Cache a pretrained encoder's vectors for sentence pairs, and turn them into features."""
 
 import hashlib
 import json
@@ -22,14 +22,14 @@ _CHUNK = 256  # texts between saves, so that an interrupted run loses little
 
 
 class Encoding(NamedTuple):
-    """Two vectors a pair (pairs by 2 by size), and the CPU seconds that they first took."""
+    """Two vectors for each pair (pairs by 2 by size), and the CPU seconds that they first took."""
 
     vectors: np.ndarray
     seconds: float
 
 
 def encoder_tables(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How close a pair's two vectors are (cosine, distance), and where (sum, difference)."""
+    """Two tables from each pair's vectors: their cosine and distance; their sum and difference."""
     a, b = vectors.astype(float).transpose(1, 0, 2)
     closeness = np.column_stack([row_cosines(a, b), np.linalg.norm(a - b, axis=1)])
     places = np.hstack([a + b, abs(a - b)])
@@ -77,7 +77,7 @@ def _read(store: sqlite3.Connection, text: tuple[str, str]) -> tuple[bytes, floa
 
 
 def _encode(texts: list[tuple[str, str]], encoder: Pretrained, store: sqlite3.Connection) -> None:
-    texts.sort(key=lambda text: len("".join(text)))  # texts of like length need little padding
+    texts.sort(key=lambda text: len("".join(text)))  # texts of similar length need little padding
     for start in progress(range(0, len(texts), _CHUNK), "Encoding"):
         chunk = texts[start : start + _CHUNK]
         encode = load(encoder)  # loaded before the clock starts

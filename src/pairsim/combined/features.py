@@ -1,4 +1,4 @@
-"""What the combined models see of a pair: measures of likeness, and the n-grams that differ."""
+"""The combined models' features: similarity measures, and the n-grams that differ."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,8 @@ from pairsim.combined.tokenised import Measures, TokenisedPairs, View
 from pairsim.embeddings import VectorSource, word_vectors
 from pairsim.estimators import PairEstimator
 from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
-from pairsim.paraphrase.differences import differences, in_vocabulary, terms_used
+from pairsim.paraphrase.differences import differences, symmetric_difference
+from pairsim.paraphrase.vectors import in_vocabulary, terms_used
 from pairsim.progress import progress
 from pairsim.similarity.features import cwasa, vectors_by_word, wavg
 from pairsim.text import Tokens, check_language, stop_words_of
@@ -41,7 +42,7 @@ _DIFFERING = (("stem", 1), ("token", 2))
 
 @dataclass(frozen=True)
 class Features:
-    """A row a pair, in each of: the measures, the differing n-grams and any further tables."""
+    """Tables with a row for each pair: the measures, the differing n-grams and any others."""
 
     measures: np.ndarray
     differences: sparse.csr_matrix
@@ -146,7 +147,8 @@ class PairFeatures(PairEstimator):
                 frequencies[view].update(dict(zip(ngrams.terms, n_sentences, strict=True)))
             for view in _DIFFERING:
                 ngrams = chunk.ngrams(*view)
-                differing[view] += terms_used(ngrams.counts.different[rows], ngrams.terms)
+                different = symmetric_difference(ngrams.counts)
+                differing[view] += terms_used(different[rows], ngrams.terms)
         self.frequencies_ = frequencies
         self.vocabularies_ = {
             view: numbered(dict.fromkeys(terms)) for view, terms in differing.items()
@@ -172,7 +174,7 @@ class PairFeatures(PairEstimator):
         return sparse.hstack(blocks, format="csr")
 
     def _measures(self, text: TokenisedPairs) -> dict[str, np.ndarray]:
-        """One column a name. A value for each sentence becomes the pair's least and greatest."""
+        """The measures by name. A value for each sentence becomes a minimum and a maximum."""
         gaps = leftovers(text.alignment, self._idf(text, "stem", 1))
         measures = [*self._overlaps(text), *text.measures, *gaps, *self._word_vectors(text)]
         columns = {}
@@ -185,7 +187,7 @@ class PairFeatures(PairEstimator):
         return columns
 
     def _idf(self, text: TokenisedPairs, unit: str, n: int) -> np.ndarray:
-        """How rare each of the text's n-grams was in training."""
+        """The inverse document frequency, in the training set, of each of the text's n-grams."""
         terms = text.ngrams(unit, n).terms
         frequency = np.fromiter(map(self.frequencies_[unit, n].get, terms, repeat(0)), np.int64)
         return np.log((self.n_sentences_ + 1) / (frequency + 1))

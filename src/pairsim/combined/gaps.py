@@ -15,13 +15,13 @@ from pairsim.pairs import halves
 from pairsim.text import Tokens
 from pairsim.text.tokens import boundaries
 
-MAX_WORDS = 300  # the table of likenesses grows with the square of the length
+MAX_WORDS = 300  # the similarity matrix grows with the square of the length
 _NEIGHBOUR_BONUS = 0.3
 _LONG_GAP = 3  # words
 
 
 class Alignment(NamedTuple):
-    """Sentences end to end, and for each word whether it has a link, and its best likeness."""
+    """Sentences end to end, and for each word whether it has a link, and its best similarity."""
 
     stems: Tokens
     linked: np.ndarray
@@ -29,7 +29,7 @@ class Alignment(NamedTuple):
 
 
 def aligned(words: Tokens, stems: Tokens, stop_words: Collection[str]) -> Alignment:
-    """Two words have likeness 1 if they share a stem, falling to 0 if half their letters differ."""
+    """Link the words of each pair. Similarity is 1 for one stem, 0 if half the letters differ."""
     place_in_sentence = np.arange(len(words.ids)) - boundaries(words.lengths)[words.rows]
     kept = place_in_sentence < MAX_WORDS
     stems = replace(stems, ids=stems.ids[kept], lengths=np.minimum(stems.lengths, MAX_WORDS))
@@ -43,18 +43,18 @@ def aligned(words: Tokens, stems: Tokens, stop_words: Collection[str]) -> Alignm
     for a, b in zip(*halves(sentences), strict=True):
         spelling = cdist(spelt[a], spelt[b], scorer=Indel.normalized_similarity)
         same_stem = stems.ids[a, None] == stems.ids[b]
-        likeness = np.maximum(2 * spelling - 1, same_stem, dtype=float)
-        best[a] = likeness.max(axis=1, initial=0)
-        best[b] = likeness.max(axis=0, initial=0)
-        linked_in_a, linked_in_b = _links(likeness, both_stop=stop[a, None] & stop[b])
+        similarity = np.maximum(2 * spelling - 1, same_stem, dtype=float)
+        best[a] = similarity.max(axis=1, initial=0)
+        best[b] = similarity.max(axis=0, initial=0)
+        linked_in_a, linked_in_b = _links(similarity, both_stop=stop[a, None] & stop[b])
         linked[a][linked_in_a] = True
         linked[b][linked_in_b] = True
     return Alignment(stems, linked, best)
 
 
-def _links(likeness: np.ndarray, both_stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _links(similarity: np.ndarray, both_stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the best one-to-one links; two stop words need neighbours that match."""
-    matches = np.where(likeness > 0.5, likeness, 0)
+    matches = np.where(similarity > 0.5, similarity, 0)
     neighbours = np.zeros(matches.shape)
     neighbours[1:, 1:] += matches[:-1, :-1]  # the two words before
     neighbours[:-1, :-1] += matches[1:, 1:]  # the two words after

@@ -3,7 +3,7 @@
 from typing import Self
 
 import numpy as np
-from scipy import linalg, sparse, special
+from scipy import linalg, optimize, sparse, special
 from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
@@ -23,11 +23,12 @@ _GLOBAL_DIFFERENCES = 0.2  # and in the approximate one
 _LANDMARKS = 500
 _FOLDS = 3
 _NEGLIGIBLE = 1e-12  # in place of an importance of 0, by which we could not divide
+_CURVE_PENALTY = 10  # keeps the calibration curve near Platt's when there are few pairs
 _ROWS = 128  # of a kernel matrix at a time, to stay in the processor's cache
 
 
 def kernel(left: Features, right: Features, with_differences: bool = True) -> np.ndarray:
-    """Pairs are alike if their measures are close, and more so if the same n-grams differ too."""
+    """The kernel matrix: high where two pairs' measures are close, and the same n-grams differ."""
     # Each step is done in place: fresh arrays of this size cost as much as the arithmetic.
     products = left.measures @ right.measures.T
     distances = _squared_distances(left.measures, right.measures, products)
@@ -46,7 +47,7 @@ def kernel(left: Features, right: Features, with_differences: bool = True) -> np
 
 
 def _squared_distances(left: np.ndarray, right: np.ndarray, products: np.ndarray) -> np.ndarray:
-    """From dot products that are needed anyway."""
+    """The squared distance of each left row to each right row, from their dot products."""
     distances = -2 * products
     distances += row_norms(left, squared=True)[:, None]
     distances += row_norms(right, squared=True)
@@ -98,7 +99,7 @@ class KernelRegression:
         return np.concatenate([self.solution_(scaled[rows]) for rows in batches]) + self.mean_
 
     def _scaled(self, features: Features) -> Features:
-        """Every table gets rows of mean squared length 1, however many columns it has."""
+        """The features, standardised so that each table's rows have a mean squared length of 1."""
         measures, *extras = (
             (table - mean) / scale / np.sqrt(table.shape[1])
             for (mean, scale), table in zip(self.scales_, features.tables, strict=True)
@@ -107,26 +108,54 @@ class KernelRegression:
 
 
 class KernelClassification(KernelRegression):
-    """Regression on labels 0 and 1, then Platt scaling: `predict` gives the probability of 1.
+    """Regression on the labels 0 and 1, then calibration: `predict` gives the probability of 1.
 
-    After `fit`, `held_out_` has the score of each pair under a fit that did not see it.
+    Platt scaling turns a score into log-odds t, by a straight line. Those are too cautious at the
+    extremes, so the final log-odds are a t + b t² above 0, and a t - c t² below it. With a > 0 and
+    b, c >= 0 this curve always rises, and it changes no predicted label. Both steps are fitted to
+    `held_out_`, the score of each training pair under a fit that did not see it.
     """
+
+    curve_ = (1.0, 0.0, 0.0)  # a, b and c; a model stored before 0.5.0 has Platt scaling alone
 
     def fit(self, features: Features, y: np.ndarray, importance: np.ndarray | None = None) -> Self:
         self._solve(features, y, importance, hold_out=True)
         self.held_out_ = self.solution_.held_out + self.mean_
         # The same as C=10, an option that scikit-learn renames within the versions we support.
         stretch = np.sqrt(10)
-        curve = LogisticRegression(tol=1e-8).fit(stretch * self.held_out_[:, None], y, importance)
-        self.slope_ = stretch * curve.coef_.item()
-        self.offset_ = curve.intercept_.item()
-        if self.slope_ <= 0:  # nothing was learnt, and a falling curve would invert the scores
+        line = LogisticRegression(tol=1e-8).fit(stretch * self.held_out_[:, None], y, importance)
+        self.slope_ = stretch * line.coef_.item()
+        self.offset_ = line.intercept_.item()
+        if self.slope_ <= 0:  # nothing was learnt, and a falling line would invert the scores
             self.slope_ = 0.0
             self.offset_ = special.logit(self.mean_)
+        self.curve_ = _fit_curve(self.slope_ * self.held_out_ + self.offset_, y, importance)
         return self
 
+    def platt_log_odds(self, features: Features) -> np.ndarray:
+        """Each pair's log-odds after the first step of calibration."""
+        return self.slope_ * self._scores(features) + self.offset_
+
     def predict(self, features: Features) -> np.ndarray:
-        return special.expit(self.slope_ * self._scores(features) + self.offset_)
+        return special.expit(_curve(self.platt_log_odds(features), *self.curve_))
+
+
+def _curve(t: np.ndarray, a: float, b: float, c: float) -> np.ndarray:
+    return a * t + np.where(t > 0, b, -c) * t**2
+
+
+def _fit_curve(t: np.ndarray, y: np.ndarray, importance: np.ndarray | None) -> tuple:
+    """The a, b and c with the least log loss, plus a penalty for leaving the straight line."""
+    straight = KernelClassification.curve_
+
+    def loss(curve: np.ndarray) -> float:
+        log_odds = _curve(t, *curve)
+        log_losses = np.logaddexp(0, log_odds) - y * log_odds
+        total = log_losses.sum() if importance is None else log_losses @ importance
+        return total + _CURVE_PENALTY / 2 * np.sum((curve - straight) ** 2)
+
+    best = optimize.minimize(loss, straight, bounds=[(0.01, None), (0, None), (0, None)], tol=1e-12)
+    return tuple(best.x.tolist())
 
 
 class _Exact:
@@ -192,9 +221,9 @@ def _cross_validated(
 ) -> np.ndarray:
     scores = np.empty(len(y))
     for fold in progress(range(_FOLDS), "Fitting"):
-        held = fold_of_row == fold
-        weights, ngram_weights = _ridge(dense[~held], ngrams[~held], y[~held])
-        scores[held] = (dense @ weights + ngrams @ ngram_weights)[held]
+        test = fold_of_row == fold
+        weights, ngram_weights = _ridge(dense[~test], ngrams[~test], y[~test])
+        scores[test] = (dense @ weights + ngrams @ ngram_weights)[test]
     return scores
 
 

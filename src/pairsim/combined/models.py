@@ -1,4 +1,4 @@
-"""Our own models: a hundred measures of likeness, with the first paper's kernel beside them."""
+"""Our own models: a hundred similarity measures, combined with the first paper's kernel."""
 
 from __future__ import annotations
 
@@ -69,10 +69,10 @@ class _Combined(PairEstimator):
 
 
 class CombinedClassifier(ScoresInOrder, ClassifierMixin, _Combined):
-    """Our paraphrase classifier, which gives the same answer whichever sentence comes first.
+    """Our paraphrase classifier, which predicts the same whichever sentence comes first.
 
-    Kernel ridge regression on about a hundred measures of likeness and on the n-grams that differ.
-    Its probabilities are fitted to held-out training pairs, and hold only for pairs like those.
+    Kernel ridge regression on about a hundred similarity measures and on the n-grams that differ.
+    Its probabilities are calibrated on held-out training pairs, and apply only to similar pairs.
 
     `X` is a DataFrame with `text_a` and `text_b`, or any iterable of string pairs. `y` has two
     classes.
@@ -131,9 +131,9 @@ class CombinedClassifier(ScoresInOrder, ClassifierMixin, _Combined):
         return np.column_stack([1 - probability, probability])
 
     def predict(self, X: Pairs) -> np.ndarray:
-        """The likelier label of each pair."""
-        likelier = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likelier]
+        """The more probable label of each pair."""
+        most_probable = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[most_probable]
 
 
 class CombinedRegressor(ScoresInOrder, RegressorMixin, _Combined):

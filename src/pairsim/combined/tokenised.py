@@ -87,7 +87,7 @@ class TokenisedPairs:
         return aligned(self.units["word"], self.units["stem"], self.stop_words)
 
     def _edits(self) -> Measures:
-        """How little must change to turn one sentence into the other."""
+        """Edit distances and common subsequences, over characters and over words."""
         stems = self.units["stem"].lists()
         content = self.units["content"].lists()
         sequences: dict[str, list] = {
@@ -98,8 +98,8 @@ class TokenisedPairs:
         }
         for name, sentences in sequences.items():
             first, second = halves(sentences)
-            likeness = cpdist(first, second, scorer=Levenshtein.normalized_similarity)
-            yield f"edits:{name}_levenshtein", likeness
+            similarity = cpdist(first, second, scorer=Levenshtein.normalized_similarity)
+            yield f"edits:{name}_levenshtein", similarity
             longest_common = cpdist(first, second, scorer=LCSseq.similarity)
             lengths = np.reshape([len(sentence) for sentence in sentences], (2, -1))
             yield f"edits:{name}_subsequence", ratio(longest_common, lengths)
@@ -112,7 +112,7 @@ class TokenisedPairs:
         yield "edits:token_set", cpdist(first, second, scorer=fuzz.token_set_ratio)
 
     def _details(self) -> Measures:
-        """Small words on which the meaning turns."""
+        """Whether the two sentences have the same numbers, names and negations."""
         tokens = self.units["token"]
         capitalised = tokens.map(lambda token: token if token[0].isupper() else None)
         negating = negations(tokens.language)
