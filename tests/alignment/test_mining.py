@@ -7,8 +7,7 @@ from openpyxl import load_workbook
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from pairsim import DataError, load_corpus
-from pairsim.alignment import neighbours
-from pairsim.alignment.mining import mine, mine_documents, with_leads
+from pairsim.alignment.mining import mine, mine_documents, with_gaps
 from pairsim.text import preprocess
 from pairsim.tools.analysis.workbooks import draw_batch, sheet_files, with_ids
 
@@ -25,35 +24,46 @@ def pairs_in(table):
     return set(zip(table.text_a, table.text_b, strict=True))
 
 
-def test_candidates_are_the_nearest_by_scikit_learns_tfidf(parallel, monkeypatch):
-    monkeypatch.setattr(neighbours, "_BLOCK_CELLS", 1000)
-    monkeypatch.setattr(neighbours, "_BLOCK_PAIRS", 100)
-    a, b = list(parallel.text_a[:51]), list(parallel.text_b)
+def random_sentences(count, seed):
+    """Each has five words, from a vocabulary of 400 strings of letters."""
+    letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (400, 5))
+    vocabulary = ["".join(word) for word in letters]
+    return [" ".join(row) for row in np.random.default_rng(seed).choice(vocabulary, (count, 5))]
 
-    def runs(sentence):
+
+@pytest.mark.parametrize("texts", ["short", "long"])  # long ones are searched a block at a time
+def test_candidates_are_the_nearest_by_scikit_learns_tfidf(parallel, texts):
+    a, b = list(parallel.text_a[:51]), list(parallel.text_b)
+    if texts == "long":
+        a, b = random_sentences(1500, seed=1), random_sentences(1500, seed=2)
+
+    def ngrams(sentence):
         text = f" {' '.join(preprocess(sentence, stem=False, lowercase=True))} "
         return [text[i : i + n] for n in (3, 4) for i in range(len(text) - n + 1)]
 
-    table = TfidfVectorizer(analyzer=runs, sublinear_tf=True).fit_transform(a + b)
+    table = TfidfVectorizer(analyzer=ngrams, sublinear_tf=True).fit_transform(a + b)
     cosines = pd.DataFrame((table[: len(a)] @ table[len(a) :].T).toarray(), a, b)
-    expected = cosines.stack().sort_values(ascending=False).groupby(level=0).head(3)
     found = mine(a, b, per_sentence=3)
     assert list(found) == ["text_a", "text_b", "similarity"]
-    assert pairs_in(found) == set(expected.index)
-    assert np.allclose(found.similarity, expected, atol=1e-5)
+    assert len(pairs_in(found)) == 3 * len(a)
+    true_cosines = [cosines.at[pair] for pair in zip(found.text_a, found.text_b, strict=True)]
+    assert np.allclose(found.similarity, true_cosines, atol=1e-5)
+    highest = np.sort(cosines, axis=1)[:, -3:]
+    assert np.allclose(found.similarity, np.sort(highest, axis=None)[::-1], atol=1e-5)
 
 
-def test_a_search_without_the_common_runs_still_finds_the_partners(parallel, monkeypatch):
-    monkeypatch.setattr(neighbours, "_FREE_PRODUCTS", 0)
-    found = mine(parallel.text_a, parallel.text_b)
-    assert len(pairs_in(found) & pairs_in(parallel)) > 0.9 * len(parallel)
+def test_long_texts_with_a_phrase_in_every_sentence_still_give_the_partners():
+    topics = random_sentences(1500, seed=1)
+    a = [f"according to the committee {topic}" for topic in topics]
+    b = [f"{topic} according to the committee" for topic in topics]
+    assert pairs_in(mine(a, b[::-1], per_sentence=1)) == set(zip(a, b, strict=True))
 
 
-def test_leads_compare_a_link_with_its_rivals():
+def test_gaps_compare_a_link_with_its_competitors():
     links = pd.DataFrame({"a": [0, 1, 0], "b": [0, 0, 1], "similarity": [0.9, 0.5, 0.2]})
-    found = with_leads(links)
-    assert np.allclose(found.lead_a, [0.7, 0.5, -0.7])
-    assert np.allclose(found.lead_b, [0.4, -0.4, 0.2])
+    found = with_gaps(links)
+    assert np.allclose(found.gap_a, [0.7, 0.5, -0.7])
+    assert np.allclose(found.gap_b, [0.4, -0.4, 0.2])
     assert np.allclose(found.margin_a, [0.9 - 0.2 / 4, 0.5, 0.2 - 0.9 / 4])
 
 

@@ -1,4 +1,4 @@
-"""Align pairs of documents: which sentences of the one say what which sentences of the other do."""
+"""Align pairs of documents: find the passages that have the same meaning in both."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from numbers import Real
@@ -31,20 +31,20 @@ def align(documents: Documents, language: str = "en", threshold: float = THRESHO
     ----------
     documents : mapping
         Maps a name to two lists of sentences, each in the order of its document. Both must be in
-        one language. Empty strings are passed over. A list may have up to 100,000 sentences and
+        one language. Empty strings are ignored. A list may have up to 100,000 sentences and
         20 million characters.
     language : str, default "en"
-        ISO code of the language. It only decides how words are cut.
+        ISO code of the language. It only decides how text is tokenised.
     threshold : float, default 0.1
-        The least `similarity` that is accepted, from 0 to 1. A pair needs more if it has a close
-        rival, or does not follow on from its neighbours. Raise it for fewer and surer pairs.
+        The lowest `similarity` that is accepted, from 0 to 1. A pair needs more if it has a close
+        competitor, or does not adjoin the pairs around it. Raise it for higher precision.
 
     Returns
     -------
     DataFrame
         The accepted pairs, in the reading order of each first document. `document` is the name.
         `text_a` and `text_b` are the passages, their sentences joined by a space. `similarity` is
-        the cosine of their runs of three and four characters, weighted by IDF. `start_a`, `end_a`,
+        the cosine of their character 3-grams and 4-grams, weighted by IDF. `start_a`, `end_a`,
         `start_b` and `end_b` are positions in the lists, from zero and with the end excluded.
 
     See Also
@@ -85,7 +85,7 @@ def compared(documents: Documents, language: str = "en") -> Iterator[tuple[Hasha
 def proposals(
     documents: Iterable[tuple[Hashable, Passages]], join: str = "ab", use_order: bool = True
 ) -> pd.DataFrame:
-    """The second half: every pair considered, with a `confidence` to hold against a threshold.
+    """The second half: every pair considered, with a `confidence` to compare with a threshold.
 
     `documents` come from `compared`. The switches show what each step adds. `join` names the sides
     on which sentences may be joined: "ab", "a", "b" or "". Without `use_order`, a match gains

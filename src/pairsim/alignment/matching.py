@@ -1,8 +1,8 @@
 """Which passages of two documents belong together.
 
-1. Match sentences that are each other's best choice, with a bonus where their neighbours are alike.
+1. Match sentences that are each other's best choice, with a bonus for similar neighbours.
 2. Join free neighbours to either side of a match, while they supply more of the other side.
-3. Doubt a match that has a close rival, or that does not follow on from its neighbours.
+3. Penalise a match that has a close competitor, or that does not adjoin the matches around it.
 
 The settings were chosen on the documents of `deplain` whose number is divisible by 3.
 """
@@ -16,15 +16,15 @@ from scipy import sparse
 
 from pairsim.alignment.passages import Passages
 
-LEAST_COSINE = 0.1  # below it, two sentences are never matched
+MIN_COSINE = 0.1  # below it, two sentences are never matched
 ORDER_BONUS = 0.5  # times the cosine of the neighbouring sentences
 NEIGHBOURS = 2  # sentences before and after that count as neighbouring
 ROUNDS = 2  # of matching and joining; a later round takes up the sentences left free
 LONGEST_STEP = 3  # sentences joined at once, which bridges those that share nothing
-COST_OF_LENGTH = 0.1  # what a join pays for all that it brings, shared or not
+COST_OF_LENGTH = 0.1  # of a join, times the weight of all the n-grams that it adds
 COST_OF_SENTENCE = 0.01  # and for each sentence, as a share of the other side
-DOUBT_OF_RIVAL = 0.3  # times the best rival's cosine
-DOUBT_OF_BREAK = 0.125  # for each end at which no other match adjoins
+COMPETITOR_PENALTY = 0.3  # times the best competitor's cosine
+BREAK_PENALTY = 0.125  # for each end at which no other match adjoins
 
 Link = tuple[int, int, float]  # a sentence of each document, and their score
 Match = tuple[range, range]  # a passage of each document
@@ -33,7 +33,7 @@ Match = tuple[range, range]  # a passage of each document
 def scored_matches(
     passages: Passages, sides: Collection[int], use_order: bool
 ) -> Iterator[tuple[Match, float, float]]:
-    """Every match, in reading order, with its cosine and what doubt leaves of that cosine."""
+    """Every match, in reading order, with its cosine and that cosine after the penalties."""
     cosines = passages.cosines
     links = _links(cosines, use_order)
     free = set(range(cosines.shape[0])), set(range(cosines.shape[1]))
@@ -43,19 +43,19 @@ def scored_matches(
         matches += _joined(seeds, free, passages, sides)
     matches.sort(key=lambda match: match[0].start)
 
-    doubts = DOUBT_OF_RIVAL * _best_rivals(matches, cosines)
+    penalties = COMPETITOR_PENALTY * _best_competitors(matches, cosines)
     if use_order:
-        doubts += DOUBT_OF_BREAK * _breaks(matches, cosines.shape)
-    for match, doubt in zip(matches, doubts, strict=True):
+        penalties += BREAK_PENALTY * _breaks(matches, cosines.shape)
+    for match, penalty in zip(matches, penalties, strict=True):
         cosine = passages.cosine(*match)
-        # Doubt moves the zero of the scale up, and leaves identical passages at 1.
-        yield match, cosine, (cosine - doubt) / (1 - doubt)
+        # The penalty moves the zero of the scale up, and leaves identical passages at 1.
+        yield match, cosine, (cosine - penalty) / (1 - penalty)
 
 
 def _links(cosines: sparse.csr_matrix, use_order: bool) -> list[Link]:
     """The pairs of sentences that could be matched, best first."""
     cells = cosines.tocoo()
-    close = cells.data >= LEAST_COSINE
+    close = cells.data >= MIN_COSINE
     a, b, score = cells.row[close], cells.col[close], cells.data[close]
     if use_order:
         before = _best_neighbours(cosines, a, b, direction=-1)
@@ -139,18 +139,18 @@ def _joins(
     options = [added for added in before + after if free.issuperset(added)]
     if not options:
         return
-    own = passages.runs(side, passage)
-    other = passages.runs(1 - side, match[1 - side])
+    own = passages.ngrams(side, passage)
+    other = passages.ngrams(1 - side, match[1 - side])
     whole = passages.weight(other)
     for added in options:
-        new = passages.runs(side, added) - own
+        new = passages.ngrams(side, added) - own
         supplied = passages.weight(new & other) - COST_OF_LENGTH * passages.weight(new)
         gain = supplied / whole / len(added) - COST_OF_SENTENCE
         if gain > 0:
             yield gain, added
 
 
-def _best_rivals(matches: list[Match], cosines: sparse.csr_matrix) -> np.ndarray:
+def _best_competitors(matches: list[Match], cosines: sparse.csr_matrix) -> np.ndarray:
     """For each match, the highest cosine of one of its sentences with a sentence outside it."""
     unmatched = len(matches)
     match_of_a, match_of_b = (np.full(length, unmatched) for length in cosines.shape)

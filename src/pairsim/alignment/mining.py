@@ -20,10 +20,10 @@ from pairsim.text import check_language, is_word
 
 _SHORTLIST = 20
 _PER_SENTENCE = 5
-_RIVALS = 5
+_COMPETITORS = 5  # how many of a sentence's best links are compared with each other
 _FEW_EXAMPLES, _ENOUGH_EXAMPLES = 30, 2000
 _COLUMNS = ["document", "text_a", "text_b", "similarity"]
-# Numbers that say where a pair comes from, not how alike its sentences are.
+# Numbers that say where a pair comes from, not how similar its sentences are.
 _BOOKKEEPING = regex.compile(
     r"(?i)(?<![a-z])(id|idx|index|line|row|document|start|end|year|unnamed)(?![a-z])"
 )
@@ -36,13 +36,13 @@ def mine(
     per_sentence: int = _PER_SENTENCE,
     examples: Pairs | None = None,
 ) -> pd.DataFrame:
-    """Find, for each sentence of one text, the sentences of another that are most like it.
+    """Find, for each sentence of one text, the sentences of another that are most similar to it.
 
     Parameters
     ----------
     a, b : iterable of str
         The sentences of the two texts, in any order. A repeated sentence counts once, and empty
-        strings are passed over. A text may have up to 100,000 sentences and 20 million characters.
+        strings are ignored. A text may have up to 100,000 sentences and 20 million characters.
     language : str, default "en"
         ISO code of the language of both.
     per_sentence : int, default 5
@@ -55,8 +55,8 @@ def mine(
     Returns
     -------
     DataFrame
-        The candidates, best first. `similarity` is the TF-IDF cosine of the runs of three and
-        four characters in `text_a` and `text_b`, and is above 0. With `examples`, `probability`
+        The candidates, best first. `similarity` is the TF-IDF cosine of the character 3-grams
+        and 4-grams of `text_a` and `text_b`, and is above 0. With `examples`, `probability`
         is the forest's estimate that the pair is parallel, and sets the order.
 
     See Also
@@ -97,7 +97,7 @@ def mine_documents(
     for name, (a, b) in progress(texts.items(), "Mining"):
         links = neighbours(a, b, language, max(per_sentence, _SHORTLIST))
         if known is not None:
-            links = with_leads(links)
+            links = with_gaps(links)
         nearest = links.groupby("a").head(per_sentence)
         parts.append(nearest[nearest["similarity"] > 0].assign(document=name))
     found = pd.concat(parts).sort_values("similarity", ascending=False, kind="stable")
@@ -108,29 +108,29 @@ def mine_documents(
     return found.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
-def with_leads(links: pd.DataFrame) -> pd.DataFrame:
-    """Set each link, best first, against the other links of its two sentences.
+def with_gaps(links: pd.DataFrame) -> pd.DataFrame:
+    """The links, which come best first, each compared with the other links of its sentences.
 
-    `lead_a` is its cosine less the best other one of sentence a, `margin_a` its cosine less the
-    mean of the next four, and `place` counts the better links of sentence a. The idea is the
+    `gap_a` is its cosine minus the best other one of sentence a, `margin_a` its cosine minus the
+    mean of the next four, and `rank` counts the better links of sentence a. The idea is the
     margin of Artetxe and Schwenk (2019).
     """
     cosine = links["similarity"]
     added = {}
     for side in "ab":
-        place = links.groupby(side).cumcount()
-        is_on_top = place < _RIVALS
+        rank = links.groupby(side).cumcount()
+        is_on_top = rank < _COMPETITORS
         # For each link, a row with the highest cosines of its sentence.
-        top = links.assign(place=place)[is_on_top]
-        best = top.pivot(index=side, columns="place", values="similarity")
-        best = best.reindex(index=links[side], columns=range(_RIVALS)).fillna(0).to_numpy()
+        top = links.assign(rank=rank)[is_on_top]
+        best = top.pivot(index=side, columns="rank", values="similarity")
+        best = best.reindex(index=links[side], columns=range(_COMPETITORS)).fillna(0).to_numpy()
 
-        best_rival = np.where(place == 0, best[:, 1], best[:, 0])
-        no_rival = np.where(is_on_top, cosine, best[:, -1])  # the link itself, or else the last
-        mean_rival = (best.sum(axis=1) - no_rival) / (_RIVALS - 1)
-        added[f"lead_{side}"] = cosine - best_rival
-        added[f"margin_{side}"] = cosine - mean_rival
-    return links.assign(**added, place=links.groupby("a").cumcount())
+        best_other = np.where(rank == 0, best[:, 1], best[:, 0])
+        left_out = np.where(is_on_top, cosine, best[:, -1])  # the link itself, or else the last
+        mean_other = (best.sum(axis=1) - left_out) / (_COMPETITORS - 1)
+        added[f"gap_{side}"] = cosine - best_other
+        added[f"margin_{side}"] = cosine - mean_other
+    return links.assign(**added, rank=links.groupby("a").cumcount())
 
 
 def _distinct(sentences: Iterable[str], which: str) -> list[str]:
@@ -144,7 +144,7 @@ def _distinct(sentences: Iterable[str], which: str) -> list[str]:
 
 
 def _parallel(examples: Pairs, first: set[str], second: set[str]) -> pd.DataFrame:
-    """The distinct examples, less any labelled 0, and turned round if the texts have them so."""
+    """The distinct examples, without any labelled 0, and with their sides in the texts' order."""
     if isinstance(examples, pd.DataFrame):
         examples = _positive_rows(examples)
     try:
@@ -182,9 +182,10 @@ def _positive_rows(examples: pd.DataFrame) -> pd.DataFrame:
 def _probability(
     found: pd.DataFrame, first: list[str], second: list[str], known: pd.DataFrame, language: str
 ) -> np.ndarray:
-    """Hide the examples among the texts, and learn to tell their partners from their neighbours.
+    """The probability that each found pair is parallel, from a forest trained on the examples.
 
-    Each example serves twice, the second time without its partner, as many sentences have none.
+    The examples are added to the texts, so that their other neighbours are hard negatives. Each is
+    used twice, the second time without its partner, because many sentences have none.
     """
     a = list(dict.fromkeys([*first, *known["text_a"]]))
     b = list(dict.fromkeys([*second, *known["text_b"]]))
@@ -193,22 +194,22 @@ def _probability(
     links["parallel"] = linked_texts.isin(pd.MultiIndex.from_frame(known))
 
     without_partners = links[~links["parallel"]]
-    train = pd.concat([with_leads(links), with_leads(without_partners)])
-    train = train[train["text_a"].isin(known["text_a"]) & (train["place"] < _RIVALS)]
+    train = pd.concat([with_gaps(links), with_gaps(without_partners)])
+    train = train[train["text_a"].isin(known["text_a"]) & (train["rank"] < _COMPETITORS)]
     if train["parallel"].nunique() < 2:
-        raise DataError("The examples are too few or too unlike each other to learn from.")
+        raise DataError("The examples are too few or too different from each other to learn from.")
 
     are_many = len(known) >= _FEW_EXAMPLES
-    table = _evidence(pd.concat([train, found]), language, with_words=are_many)
+    table = _features(pd.concat([train, found]), language, with_words=are_many)
     forest = RandomForestClassifier(min_samples_leaf=3 if are_many else 1, random_state=0)
     forest.fit(table[: len(train)], train["parallel"])
     return forest.predict_proba(table[len(train) :])[:, 1]
 
 
-def _evidence(links: pd.DataFrame, language: str, with_words: bool) -> np.ndarray:
-    """What the search knows of each link and, unless that would overfit, the paper's features."""
-    leads, margins = links[["lead_a", "lead_b"]], links[["margin_a", "margin_b"]]
-    columns = [links["similarity"], leads, margins, leads.min(axis=1), margins.sum(axis=1)]
+def _features(links: pd.DataFrame, language: str, with_words: bool) -> np.ndarray:
+    """Each link's cosine, gaps and margins, and with `with_words` the paper's features too."""
+    gaps, margins = links[["gap_a", "gap_b"]], links[["margin_a", "margin_b"]]
+    columns = [links["similarity"], gaps, margins, gaps.min(axis=1), margins.sum(axis=1)]
     if with_words:
         from gensim.models import KeyedVectors  # slow to import
 

@@ -11,16 +11,20 @@ from sklearn.utils.extmath import safe_sparse_dot
 from pairsim.progress import progress
 from pairsim.text import Tokens
 
-_BLOCK_CELLS = 2_000_000  # cosines held at a time
+_BLOCK_CELLS = 2_000_000  # cosines in memory at a time
 _BLOCK_PAIRS = 10_000
-_PRODUCTS_A_PAIR = 1  # what the first, rough search may spend on a pair of sentences...
-_FREE_PRODUCTS = 50_000_000  # ...beyond this, which makes it exact on small texts
+# The search may spend this many multiplications, which makes it exact on small texts.
+_FREE_PRODUCTS = 50_000_000
+_PRODUCTS_PER_PAIR = 1  # and this many more for each pair of sentences
 _TIE_BREAK = 1e-9
 
 
 def neighbours(a: Sequence[str], b: Sequence[str], language: str, size: int) -> pd.DataFrame:
-    """`size` links from each sentence of `a`, best first: two positions, two texts, the cosine."""
-    vectors = count_runs([*a, *b], language)
+    """The `size` nearest sentences of `b` for each sentence of `a`, most similar first.
+
+    A row, or link, has the positions `a` and `b`, the two texts, and their cosine as `similarity`.
+    """
+    vectors = count_ngrams([*a, *b], language)
     if vectors.nnz:
         vectors = TfidfTransformer(sublinear_tf=True).fit(vectors).transform(vectors, copy=False)
     vectors_a, vectors_b = vectors[: len(a)], vectors[len(a) :]
@@ -34,8 +38,8 @@ def neighbours(a: Sequence[str], b: Sequence[str], language: str, size: int) -> 
     return links.sort_values(order, ascending=[False, True, True], ignore_index=True)
 
 
-def count_runs(sentences: Sequence[str], language: str) -> sparse.csr_matrix:
-    """How often each sentence (row) has each run of three or four characters (column).
+def count_ngrams(sentences: Sequence[str], language: str) -> sparse.csr_matrix:
+    """How often each sentence (row) has each character 3-gram and 4-gram (column).
 
     Case and punctuation are ignored, and a space marks the start and the end of each word.
     """
@@ -52,15 +56,15 @@ def count_runs(sentences: Sequence[str], language: str) -> sparse.csr_matrix:
 def nearest(a: sparse.csr_matrix, b: sparse.csr_matrix, size: int) -> sparse.coo_matrix:
     """The cosines of each row of `a` with its `size` nearest rows of `b`. Rows are unit vectors."""
     n_a, n_b = a.shape[0], b.shape[0]
-    rare = _rare_runs(a, b)
+    rare = _rare_ngrams(a, b)
     left, right = a[:, rare], b[:, rare].T.tocsr()
     size = min(size, n_b)
-    rows_a_block = max(_BLOCK_CELLS // n_b, 1)
+    rows_per_block = max(_BLOCK_CELLS // n_b, 1)
     # Among many copies of a sentence, those at about the same place in the text are kept.
     place_a, place_b = (np.arange(n) * _TIE_BREAK / n for n in (n_a, n_b))
     kept = np.empty((n_a, size), dtype=np.int64)
-    for start in progress(range(0, n_a, rows_a_block), "Searching"):
-        block = slice(start, start + rows_a_block)
+    for start in progress(range(0, n_a, rows_per_block), "Searching"):
+        block = slice(start, start + rows_per_block)
         distance = np.abs(place_a[block, None] - place_b)
         distance -= safe_sparse_dot(left[block], right, dense_output=True)
         kept[block] = np.argpartition(distance, size - 1)[:, :size]
@@ -68,21 +72,21 @@ def nearest(a: sparse.csr_matrix, b: sparse.csr_matrix, size: int) -> sparse.coo
     return sparse.coo_matrix((_cosines_of(a, b, rows, columns), (rows, columns)), (n_a, n_b))
 
 
-def _rare_runs(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
+def _rare_ngrams(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
     """The columns by which to search: all of them, unless the texts are long.
 
-    Common runs cost the most and tell the least, so they are left out until the work is small.
+    Frequent n-grams cost the most and tell the least, so they are left out until the work is small.
     """
     products = a.getnnz(axis=0).astype(np.int64) * b.getnnz(axis=0)
     cheapest_first = np.argsort(products, kind="stable")
-    budget = _FREE_PRODUCTS + _PRODUCTS_A_PAIR * a.shape[0] * b.shape[0]
+    budget = _FREE_PRODUCTS + _PRODUCTS_PER_PAIR * a.shape[0] * b.shape[0]
     return cheapest_first[products[cheapest_first].cumsum() <= budget]
 
 
 def _cosines_of(
     a: sparse.csr_matrix, b: sparse.csr_matrix, rows_a: np.ndarray, rows_b: np.ndarray
 ) -> np.ndarray:
-    """The cosine of each pair of rows, over all the runs."""
+    """The cosine of each pair of rows, over all the n-grams."""
     cosines = np.empty(len(rows_a))
     for start in range(0, len(cosines), _BLOCK_PAIRS):
         block = slice(start, start + _BLOCK_PAIRS)

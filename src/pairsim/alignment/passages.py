@@ -1,4 +1,4 @@
-"""How alike two passages of a pair of documents are. A passage is a range of sentences."""
+"""The similarity of two passages from a pair of documents. A passage is a range of sentences."""
 
 import math
 from collections.abc import Sequence
@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from pairsim.alignment.neighbours import count_runs, nearest
+from pairsim.alignment.neighbours import count_ngrams, nearest
 
 _NEAREST = 20  # cosines kept for a sentence, so that memory grows with the text, not its square
 
 
 class Passages:
-    """Describes a passage by the runs of characters in it, each weighted by its IDF.
+    """Describes a passage by its character n-grams, each weighted by its IDF.
 
     The IDF comes from these two documents alone: a word that they use throughout says little about
     which sentences belong together. Side 0 is the first document, and side 1 the second.
@@ -20,9 +20,9 @@ class Passages:
     """
 
     def __init__(self, a: Sequence[str], b: Sequence[str], language: str) -> None:
-        present = count_runs([*a, *b], language).sign()
-        sentences_with_run = present.getnnz(axis=0)
-        idf = 1 + np.log((1 + present.shape[0]) / (1 + sentences_with_run))
+        present = count_ngrams([*a, *b], language).sign()
+        document_frequency = present.getnnz(axis=0)
+        idf = 1 + np.log((1 + present.shape[0]) / (1 + document_frequency))
         self._squared_idf = idf**2
         self._weights = self._squared_idf.tolist()  # quicker, one at a time
         self._present = present[: len(a)], present[len(a) :]
@@ -34,20 +34,20 @@ class Passages:
         sentences = self._sentences[side][passage.start : passage.stop]
         return " ".join(filter(str.strip, sentences))
 
-    def runs(self, side: int, passage: range) -> set[int]:
-        """The numbers of the runs that occur in the passage."""
+    def ngrams(self, side: int, passage: range) -> set[int]:
+        """The ids of the n-grams that occur in the passage."""
         table = self._present[side]
         start, stop = table.indptr[passage.start], table.indptr[passage.stop]
         return set(table.indices[start:stop].tolist())
 
-    def weight(self, runs: set[int]) -> float:
-        """The squared length of the vector that has these runs."""
-        return math.fsum(map(self._weights.__getitem__, runs))
+    def weight(self, ngrams: set[int]) -> float:
+        """The squared length of the vector that has these n-grams."""
+        return math.fsum(map(self._weights.__getitem__, ngrams))
 
     def cosine(self, passage_a: range, passage_b: range) -> float:
-        runs_a, runs_b = self.runs(0, passage_a), self.runs(1, passage_b)
-        lengths = math.sqrt(self.weight(runs_a) * self.weight(runs_b))
-        return round(self.weight(runs_a & runs_b) / lengths, 6)
+        ngrams_a, ngrams_b = self.ngrams(0, passage_a), self.ngrams(1, passage_b)
+        lengths = math.sqrt(self.weight(ngrams_a) * self.weight(ngrams_b))
+        return round(self.weight(ngrams_a & ngrams_b) / lengths, 6)
 
     def _unit_vectors(self, present: sparse.csr_matrix) -> sparse.csr_matrix:
         squared_lengths = present @ self._squared_idf
