@@ -1,9 +1,10 @@
 """`pairsim site`."""
 
 import re
-import shutil
+from importlib.metadata import version
 from importlib.util import find_spec
-from urllib.parse import unquote, urlsplit
+from types import SimpleNamespace
+from urllib.parse import quote, unquote, urlsplit
 
 import nbformat
 import pytest
@@ -12,9 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 import pairsim
 from pairsim.files import NOTEBOOKS, ROOT, write_text
-from pairsim.tools.commands import site
 from pairsim.tools.commands.cli import main
-from pairsim.tools.publishing import site_pages
+from pairsim.tools.publishing import site, site_pages
 
 needs_sphinx = pytest.mark.skipif(not find_spec("myst_nb"), reason="needs the site extra")
 PIXEL = (
@@ -45,14 +45,14 @@ def pages(built):
 @needs_sphinx
 def test_next_and_previous_lead_through_every_notebook(built, pages):
     patterns = ("[0-9]*.ipynb", "optional/*.ipynb", "[gr]*.md", "course/*.ipynb")
-    here = built / "index.html"
+    assert pages[built / "index.html"].select_one("a.next-page")["href"] == "get.html"
+    here = built / "get.html"
     for notebook in (path for pattern in patterns for path in sorted(NOTEBOOKS.glob(pattern))):
         there = (here.parent / pages[here].select_one("a.next-page")["href"]).resolve()
         assert there == built / notebook.relative_to(NOTEBOOKS).with_suffix(".html")
         assert (there.parent / pages[there].select_one("a.prev-page")["href"]).resolve() == here
         here = there
     assert "Prediction:" in pages[here].text  # the playground's static example
-    assert pages[here].select_one("a.next-page")["href"] == "../get.html"
 
 
 @needs_sphinx
@@ -142,15 +142,66 @@ def test_row_names_stay_in_view_while_a_table_scrolls(browser, built):
 
 
 @needs_sphinx
-def test_a_search_from_the_folder_gives_each_hit_a_passage_of_prose(browser, built):
+@pytest.mark.parametrize(
+    ("query", "phrase"), [("stop words", r"stop[\W_]+word"), ("tuned kernel", r"tun\w+\W+kernel")]
+)
+def test_a_search_result_has_the_phrase_and_opens_its_section(browser, built, pages, query, phrase):
     with browser.new_page() as page:
-        page.goto((built / "search.html").as_uri() + "?q=kernel")
-        page.get_by_text("Search finished").wait_for()
-        page.wait_for_function("!document.querySelector('.search > li:not(:has(.context, span))')")
-        passages = page.locator(".search .context").all_inner_texts()
-    assert len(passages) > 10 and all(len(passage.split()) > 3 for passage in passages)
-    assert sum("kernel" in passage.lower() for passage in passages) > 0.8 * len(passages)
-    assert not re.search(r"Show the code|subplots|\\sum", " ".join(passages))
+        page.goto((built / "index.html").as_uri())
+        page.get_by_placeholder("Search").fill(query)
+        page.keyboard.press("Enter")
+        page.get_by_text("Sections with").wait_for()
+        excerpts = page.locator(".search .context").all_inner_texts()
+        links = page.locator(".search a").evaluate_all(
+            "all => all.map(a => a.getAttribute('href'))"
+        )
+        assert len(excerpts) == len(links) > 3
+        for excerpt, link in zip(excerpts, links, strict=True):
+            file, section = link.split("#")
+            for text in (excerpt, pages[built / file].find("section", id=section).text):
+                assert re.search(phrase, text, re.I), link
+        assert not re.search(r"Show the code|subplots|\\sum", " ".join(excerpts))
+
+        link = next(link for link in links if link[0].isdigit())  # notebooks are the longest pages
+        page.locator(f".search a[href='{link}']").click()
+        page.wait_for_url(f"**/{link}")
+        page.evaluate(SETTLED)
+        page.wait_for_function(
+            "Math.abs(document.querySelector(':target').getBoundingClientRect().top) < 200"
+        )
+
+
+@needs_sphinx
+@pytest.mark.parametrize(
+    ("query", "summary", "first"),
+    [
+        ("lemma dictionary", "all the words", "glossary.html#lemma"),
+        ("read_pairs", "“read_pairs”", "reference/read_pairs.html#read-pairs"),
+        ("<b>zzz</b>", "“<b>zzz</b>”: 0.", None),
+        ("?", "Type a word", None),
+    ],
+)
+def test_a_search_for_separate_words_a_name_or_nothing(browser, built, query, summary, first):
+    with browser.new_page() as page:
+        page.goto(f"{(built / 'search.html').as_uri()}?q={quote(query)}")
+        assert summary in page.locator("#search-summary").inner_text()
+        assert page.evaluate("document.querySelector('.search a')?.getAttribute('href')") == first
+
+
+@needs_sphinx
+def test_the_front_page_begins_with_links_to_get_and_cite_the_project(built, pages):
+    links = [link["href"] for link in pages[built / "index.html"].article.p("a")]
+    assert links == ["get.html#get-it", "get.html#cite-it"]
+    citation = pages[built / "get.html"].select_one("#cite-it").text
+    record = (ROOT / "CITATION.cff").read_text("utf-8")
+    facts = re.findall(r"(?m)\b(?:title|name|family-names|year|start|end): (.+)", record)
+    assert len(facts) > 10 and all(fact in citation for fact in facts)
+    assert f"version {version('pairsim')}." in citation
+
+
+@needs_sphinx
+def test_a_term_of_the_glossary_has_one_anchor_which_is_its_section(built, pages):
+    assert [tag.name for tag in pages[built / "glossary.html"](id="stop-word")] == ["section"]
 
 
 @needs_sphinx
@@ -257,26 +308,25 @@ def test_outputs_of_every_kind_are_rendered(tmp_path, monkeypatch):
         "CHANGELOG": "index.html#limits",
         "get": "https://example.org/owner/pairsim",
     }.items():
-        assert parse(tmp_path / "out" / f"{name}.html").article.p.a["href"] == link
+        assert parse(tmp_path / "out" / f"{name}.html").article.find("a", href=link)
     assert [image["alt"] for image in one("img")] == alts and "only in JupyterLab" in one.text
 
 
 @pytest.fixture
 def publish(tmp_path, monkeypatch):
-    """Run the command into `tmp_path`, with given files in place of Sphinx's."""
+    """Run the command into `tmp_path`, with a Sphinx that writes the given files and exits."""
 
-    def run(files):
-        def build(scratch):
+    def run(files, exit_code=0):
+        def sphinx(command, cwd):
             for name, text in files.items():
-                (scratch / "html" / name).parent.mkdir(parents=True, exist_ok=True)
-                (scratch / "html" / name).write_text(text, encoding="utf-8")
-            return scratch / "html"
+                write_text(cwd / command[-1] / name, text)
+            return SimpleNamespace(returncode=exit_code)
 
-        monkeypatch.setattr(site, "_build", build)
+        monkeypatch.setattr(site, "subprocess", SimpleNamespace(run=sphinx))
         return main(["site", "--out", str(tmp_path)])
 
     monkeypatch.setattr(site, "gather", lambda source: None)
-    monkeypatch.setattr(site, "_EXTRA", ())
+    monkeypatch.setattr(site, "find_spec", lambda name: True)
     return run
 
 
@@ -298,13 +348,9 @@ def test_a_users_file_in_the_way_stops_everything(tmp_path, publish, capsys, nam
     assert contents(tmp_path) == before and name in capsys.readouterr().err
 
 
-@needs_sphinx
-def test_a_failed_build_leaves_nothing(tmp_path, monkeypatch, capsys):
-    settings = shutil.copytree(site_pages._TEMPLATE, tmp_path / "settings")
-    (settings / "conf.py").write_text("raise SystemExit(1)", encoding="utf-8")
-    monkeypatch.setattr(site_pages, "_TEMPLATE", settings)
-    assert main(["site", "--out", str(tmp_path / "out")]) == 1
-    assert "could not build" in capsys.readouterr().err and contents(tmp_path / "out") == {}
+def test_a_failed_build_leaves_nothing(tmp_path, publish, capsys):
+    assert publish({"index.html": "half"}, exit_code=1) == 1
+    assert "could not build" in capsys.readouterr().err and contents(tmp_path) == {}
 
 
 def test_without_the_extra_the_message_says_what_to_install(tmp_path, monkeypatch, capsys):

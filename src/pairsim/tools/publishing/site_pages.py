@@ -6,10 +6,12 @@ import os
 import re
 import shutil
 from base64 import b64decode
-from importlib.metadata import metadata
+from importlib.metadata import metadata, version
 from pathlib import Path
 from typing import Any
 from zlib import crc32
+
+import nbformat
 
 import pairsim
 from pairsim.files import IN_CHECKOUT, NOTEBOOKS, ROOT, write_text
@@ -19,11 +21,15 @@ _TEMPLATE = Path(__file__).parent / "site_template"
 _STUDY = ("[0-9]*.ipynb", "optional/*.ipynb", "glossary.md", "references.md")
 _MANUAL = ("docs/*.md", "data/README.md", "data/sample/README.md", "CHANGELOG.md")
 _PARTS = {
+    "The project": ("get.md",),
     "The study": _STUDY,
     "The course": ("course/*.ipynb",),
-    "The manual": ("get.md", *_MANUAL),
+    "The manual": _MANUAL,
 }
 _LINK = re.compile(r"(?<![!\w\]])\[([^][]+)\]\(([^():#\s]*)(#[^()\s]*)?\)")
+_ANCHOR = re.compile(r'<a id="[\w-]+"></a>')  # for JupyterLab; Sphinx gives a heading the same id
+_FRONT_LINKS = "**[Get the project](get.md#get-it) · [Cite it](get.md#cite-it)**"
+_PAGES_FOR = {"README.md": "index.md", "CITATION.cff": "get.md#cite-it"}
 _DOWNLOADS = {".csv": "CSV", ".json": "JSON"}
 
 
@@ -39,7 +45,8 @@ def gather(source: Path) -> None:
         if page.suffix == ".ipynb":
             _adapt_notebook(page, home, source)
         elif page.suffix == ".md":
-            write_text(page, _relink(page.read_text("utf-8"), home, source))
+            text = _ANCHOR.sub("", page.read_text("utf-8"))
+            write_text(page, _relink(text, home, source))
     _write_reference(source)
     _write_front(source)
 
@@ -75,17 +82,19 @@ def _write_front(source: Path) -> None:
         readme = (ROOT / "README.md").read_text("utf-8")
     else:
         readme = str(metadata("pairsim").json["description"])
-    front = _relink(readme, ROOT, source)
+    title, rest = _relink(readme, ROOT, source).split("\n", 1)
+    front = f"{title}\n\n{_FRONT_LINKS}\n{rest}"
     for caption, patterns in _PARTS.items():
         pages = [page for pattern in patterns for page in sorted(source.glob(pattern))]
         front += _contents([page.relative_to(source).as_posix() for page in pages], caption)
     write_text(source / "index.md", front)
 
+    text = (source / "get.md").read_text("utf-8").replace("VERSION", version("pairsim"))
     # GitHub's workflow says where the project is; a site that is built elsewhere cannot know.
     if repository := os.environ.get("GITHUB_REPOSITORY"):
         address = f"{os.environ.get('GITHUB_SERVER_URL', 'https://github.com')}/{repository}"
-        getting = (source / "get.md").read_text("utf-8")
-        write_text(source / "get.md", getting.replace("repository", f"[repository]({address})"))
+        text = text.replace("repository", f"[repository]({address})")
+    write_text(source / "get.md", text)
 
 
 def _contents(pages: list[str], caption: str = "") -> str:
@@ -103,8 +112,8 @@ def _relink(markdown: str, home: Path, source: Path) -> str:
             return f"[{text}]({anchor.lower()})"
         path = Path(os.path.normpath(home / target))
         place = os.path.relpath(path, NOTEBOOKS if path.is_relative_to(NOTEBOOKS) else ROOT)
-        if place == "README.md":
-            return f"[{text}](/index.md{anchor.lower()})"
+        if place in _PAGES_FOR:
+            return f"[{text}](/{_PAGES_FOR[place]}{anchor.lower()})"
         broken = path.suffix == ".ipynb" and not path.exists()  # Sphinx will warn
         if not (broken or (source / place).is_file()):
             return text
@@ -117,8 +126,6 @@ def _relink(markdown: str, home: Path, source: Path) -> str:
 
 
 def _adapt_notebook(page: Path, home: Path, source: Path) -> None:
-    import nbformat  # slow to import
-
     notebook = nbformat.read(page, as_version=4)
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
@@ -132,7 +139,7 @@ def _adapt_notebook(page: Path, home: Path, source: Path) -> None:
 
 
 def _adapt_output(output: Any, page: Path, home: Path, source: Path) -> None:
-    """Drop a widget, mend the links in computed prose, and give a figure its alternative text."""
+    """Drop a widget, adapt the links in computed prose, and give a figure its alternative text."""
     data = output.get("data", {})
     alt = output.get("metadata", {}).get("image/png", {}).get("alt")
     if "application/vnd.jupyter.widget-view+json" in data:

@@ -9,6 +9,7 @@ extensions = ["myst_nb", "sphinx-mathjax-offline", "sphinx.ext.autodoc", "sphinx
 smartquotes = False
 
 html_theme = "furo"
+templates_path = ["templates"]
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_js_files = ["site.js"]
@@ -41,24 +42,17 @@ def link_figures(app: Any, page: Any) -> None:
         image["width"] = "100%"
 
 
-def search_prose_only(app: Any, page: Any) -> None:
-    """Keep code and formulas out of the search index; site.js keeps them out of the excerpts."""
-    for node in page.findall(lambda node: node.tagname in ("literal_block", "math", "math_block")):
-        node["classes"].append("no-search")
-
-
 _bodies: dict[str, str] = {}
 
 
 def keep_for_search(app: Any, name: str, template: str, context: Any, page: Any) -> None:
     """A page that is opened from a folder may not fetch others, so the search page gets a copy."""
     if page is not None:
-        _bodies[f"./{name}.html"] = context["body"]
+        _bodies[f"{name}.html"] = context["body"]
     elif name == "search":  # it is written after all the others
         script = Path(app.outdir, "_static", "pages.js")
         script.parent.mkdir(exist_ok=True)
         script.write_text(f"const PAGES = {json.dumps(_bodies)};", encoding="utf-8")
-        app.add_js_file(script.name)
 
 
 def skip_routing(app: Any, what: str, name: str, *_: Any) -> bool | None:
@@ -68,6 +62,5 @@ def skip_routing(app: Any, what: str, name: str, *_: Any) -> bool | None:
 
 def setup(app: Any) -> None:
     app.connect("autodoc-skip-member", skip_routing)
-    app.connect("doctree-read", search_prose_only)
     app.connect("doctree-read", link_figures)
     app.connect("html-page-context", keep_for_search)

@@ -49,17 +49,6 @@ function enlarge(event) {
   dialog.showModal();
 }
 
-// Sphinx fetches each page that a search finds, and cuts an excerpt from all of its text. A site
-// in a folder cannot fetch, so it is handed the page's prose, from the copy that conf.py made.
-if (document.getElementById("search-results")) {
-  window.fetch = async (address) => {
-    const page = new DOMParser().parseFromString(PAGES[address], "text/html");
-    const notProse = "details.above-input, .cell_input, pre, .math, table.dataframe";
-    page.querySelectorAll(notProse).forEach((element) => element.remove());
-    return new Response(`<div role="main">${page.body.innerHTML}</div>`);
-  };
-}
-
 addEventListener("DOMContentLoaded", () => {
   for (const table of document.querySelectorAll("article :is(table.dataframe, table.docutils)")) {
     markScrolling(table);
