@@ -24,7 +24,7 @@ class Within(NamedTuple):
     relative: float = 0
     edge: float | None = None
 
-    def objection(self, new: float, old: float) -> str | None:
+    def why_different(self, new: float, old: float) -> str | None:
         """Why `new` is not the same result as `old`, or None if it is."""
         allowed = max(self.absolute, self.relative * abs(old))
         if new != old and not abs(new - old) <= allowed + _ROUNDING:
@@ -35,13 +35,13 @@ class Within(NamedTuple):
 
 
 class PValue(NamedTuple):
-    """A p may move by `standard_errors` of its test, which is far in 0.8 and little in 0.01."""
+    """A p may move by `standard_errors` of its test, so a large p moves more than a small one."""
 
     standard_errors: float = 0.3
     absolute: float = 0.002  # the steps of a bootstrap's p are half as large
     edge: float = 0.005  # from any further out, it may not cross the level of significance
 
-    def objection(self, new: float, old: float) -> str | None:
+    def why_different(self, new: float, old: float) -> str | None:
         """Why `new` is not the same result as `old`, or None if it is."""
         if not 0 <= new <= 1:
             return "a p lies between 0 and 1"

@@ -72,7 +72,7 @@ def test_a_sheet_is_never_overwritten(pairs, tmp_path, capsys):
     [
         (" \n", [], "a.txt: the text is empty"),
         ("Il pleut.\n", [], "same sentences"),
-        ("Zzz.", [], "at all alike"),
+        ("Zzz.", [], "are similar"),
         ("Il pleuvait.", ["--size", "5"], "give --sheets"),
         ("Il pleuvait.", ["--examples", "none.csv"], "none.csv"),
     ],

@@ -16,9 +16,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from pairsim.errors import RunError
 from pairsim.files import write_text
-from pairsim.tools.commands import run
 from pairsim.tools.commands.cli import main
-from pairsim.tools.running import staging, update
+from pairsim.tools.running import selection, staging, study, update
 from pairsim.tools.running.execute import NotebookError, execute
 from pairsim.tools.running.parameters import parameters_of
 from pairsim.tools.running.summary import summarise
@@ -57,8 +56,9 @@ def project(tmp_path, monkeypatch):
     for name in ("01_first", "optional/pretrained_encoders"):
         notebook = new_notebook(cells=cells, metadata=metadata)
         nbformat.write(notebook, root / "notebooks" / f"{name}.ipynb")
-    monkeypatch.setattr(run, "ROOT", root)
-    monkeypatch.setattr(run, "NOTEBOOKS", root / "notebooks")
+    monkeypatch.setattr(study, "ROOT", root)
+    monkeypatch.setattr(selection, "NOTEBOOKS", root / "notebooks")
+    monkeypatch.setattr(staging, "NOTEBOOKS", root / "notebooks")
     monkeypatch.setattr(update, "ROOT", root)
     monkeypatch.setattr(update, "choose_corpus", lambda name, data: "msrp")
     return root
@@ -180,6 +180,31 @@ def test_a_killed_runs_folder_is_cleared_and_a_live_ones_is_not(run_quickly, tmp
     assert visible(tmp_path / "out") == [live, "notebooks", "results"]
 
 
+def test_two_runs_share_a_folder_unless_they_have_a_notebook_in_common(
+    run_quickly, project, tmp_path, capsys
+):
+    out = tmp_path / "out"
+    staging.prepare(out)
+    with staging.reserving([project / "notebooks" / "01_first.ipynb"], out):
+        assert run_quickly(out) == 1
+    errors = capsys.readouterr().err
+    assert "another run is writing 01_first" in errors and errors.count("\n") == 1
+    assert visible(out) == []
+    with staging.reserving([project / "notebooks" / "02_other.ipynb"], out):
+        assert run_quickly(out) == 0
+
+
+def test_the_glossary_is_beside_the_executed_notebooks(run_quickly, project, tmp_path):
+    folder = tmp_path / "out" / "notebooks"
+    write_text(folder / "glossary.md", "the user's own")
+    for text in ("first version", "second version", "second version"):
+        write_text(project / "notebooks" / "glossary.md", text)
+        assert run_quickly(folder.parent) == 0
+        assert (folder / "glossary.md").read_text() == text
+    assert visible(folder) == ["01_first.ipynb", "glossary.edited-1.md", "glossary.md"]
+    assert (folder / "glossary.edited-1.md").read_text() == "the user's own"
+
+
 @pytest.mark.parametrize(
     ("then", "message"),
     [("1 / 0", "code cell 3: ZeroDivisionError"), ("import os; os._exit(1)", "code cell 3: the")],
@@ -217,7 +242,7 @@ def test_a_failure_is_located_and_changes_no_result(project, tmp_path, capsys, t
     ],
 )
 def test_refusals_come_before_any_work(project, tmp_path, capsys, monkeypatch, arguments, message):
-    monkeypatch.setattr(run, "find_spec", lambda name: None)
+    monkeypatch.setattr(selection, "find_spec", lambda name: None)
     assert main(["run", *arguments, "--out", str(tmp_path / "out")]) == 1
     errors = capsys.readouterr().err
     assert message in errors and errors.count("\n") == 1
@@ -240,8 +265,10 @@ def test_an_interrupted_run_leaves_nothing(project, tmp_path):
     started, out = tmp_path / "started", tmp_path / "out"
     then = f"open({str(started)!r}, 'w').close(); import time; time.sleep(60)"
     code = f"""import pathlib, sys
-from pairsim.tools.commands import cli, run
-run.ROOT = pathlib.Path({str(project)!r}); run.NOTEBOOKS = run.ROOT / "notebooks"
+from pairsim.tools.commands import cli
+from pairsim.tools.running import selection, staging, study
+study.ROOT = pathlib.Path({str(project)!r})
+selection.NOTEBOOKS = staging.NOTEBOOKS = study.ROOT / "notebooks"
 sys.exit(cli.main(["run", "--out", {str(out)!r}, "-p", "then", {then!r}]))"""
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as child:
         while not started.exists() and child.poll() is None:
@@ -307,13 +334,18 @@ def test_a_notebook_sees_what_it_declares_and_the_run_leaves_nothing_open(projec
 def plan_of(project, tmp_path, monkeypatch):
     """The parameters that a command would give to each notebook, with every extra at hand."""
     add_notebook(project, "optional/rivals_and_syntax", "pass")
-    monkeypatch.setattr(run, "_check_requirements", lambda notebooks: None)
+    monkeypatch.setattr(selection, "require_extras", lambda: None)
+    monkeypatch.setattr(selection, "find_spec", lambda name: True)
 
     def plan(*arguments):
         planned = {}
-        monkeypatch.setattr(run, "run_all", lambda given, out: planned.update(given) or [])
+
+        def execute(source, target, parameters, shared):
+            planned[source] = parameters
+
+        monkeypatch.setattr(staging, "execute", execute)
         assert main(["run", *arguments, "--out", str(tmp_path / "out")]) == 0
-        return {path.stem: parameters for path, parameters in planned.items()}
+        return {path.stem: parameters for path, parameters in sorted(planned.items())}
 
     return plan
 
@@ -345,7 +377,7 @@ def test_without_its_extras_the_rivals_stop_the_run(project, monkeypatch, capsys
         raise RunError("run `pairsim extras`")
 
     add_notebook(project, "optional/rivals_and_syntax", "pass")
-    monkeypatch.setattr(run, "require_extras", lacking)
+    monkeypatch.setattr(selection, "require_extras", lacking)
     assert main(["run", *arguments, "--out", str(project / "out")]) == 1
     assert capsys.readouterr().err == "pairsim: run `pairsim extras`\n"
     assert not (project / "out").exists()

@@ -18,11 +18,11 @@ class Outcome:
     matched: int = 0
     compared: int = 0
     differences: list[str] = field(default_factory=list)
-    passed_over: dict[str, list[str]] = field(default_factory=dict)  # tables, by their corpus
+    not_compared: dict[str, list[str]] = field(default_factory=dict)  # tables, by their corpus
 
 
 def check_results(folder: Path, prefixes: list[str], committed: Path) -> Outcome:
-    """Set the results of some notebooks against those committed for the same corpus."""
+    """Compare the results of some notebooks with those committed for the same corpus."""
     outcome = Outcome()
     for prefix in prefixes:
         _check_notebook(outcome, prefix, folder, committed)
@@ -43,7 +43,7 @@ def _check_notebook(outcome: Outcome, prefix: str, folder: Path, committed: Path
     for file, table in new.items():
         old_corpora = set(old[file]["corpus"]) if file in old else set()
         for corpus in set(table["corpus"]) - old_corpora:
-            outcome.passed_over.setdefault(corpus, []).append(file)
+            outcome.not_compared.setdefault(corpus, []).append(file)
     if _corpora_in(new) == _corpora_in(old):  # another corpus may well give other tables
         for file in sorted(new.keys() ^ old.keys()):
             side = "committed" if file in old else "new"
@@ -100,7 +100,7 @@ def _check_column(
         if pd.isna(ours) and pd.isna(theirs):
             continue
         compared += 1
-        if reason := _objection(ours, theirs, tolerances[old_row] if tolerances else None):
+        if reason := _why_different(ours, theirs, tolerances[old_row] if tolerances else None):
             place = f"{file}, line {new_row + _FIRST_LINE}"
             differences.append(f"{place}: {old.name} is {ours}, committed {theirs} ({reason})")
 
@@ -112,12 +112,12 @@ def _check_column(
     outcome.differences += differences
 
 
-def _objection(new: Any, old: Any, tolerance: Tolerance | None) -> str | None:
+def _why_different(new: Any, old: Any, tolerance: Tolerance | None) -> str | None:
     if pd.isna(new) or pd.isna(old):
         return "one is missing"
     if tolerance is None:
         return None if new == old else "it must be equal"
     try:
-        return tolerance.objection(float(new), float(old))
+        return tolerance.why_different(float(new), float(old))
     except ValueError:
         return "it is not a number"

@@ -20,6 +20,10 @@ def short_name(notebook: Path) -> str:
     return notebook.stem.split("_")[0]
 
 
+def is_optional(notebook: Path) -> bool:
+    return notebook.parent.name == "optional"
+
+
 def run_in_order(
     notebooks: list[Path], run: Callable[[Path], list[Path]], stop: Callable[[], None]
 ) -> list[Path]:
@@ -36,7 +40,7 @@ def run_in_order(
             while order.is_active():
                 ready += order.get_ready()
                 # The optional notebooks are the longest, so they start first.
-                ready.sort(key=lambda path: (path.parent.name != "optional", path.name))
+                ready.sort(key=lambda path: (not is_optional(path), path.name))
                 while ready and len(running) < AT_ONCE:
                     notebook = ready.pop(0)
                     running[pool.submit(run, notebook)] = notebook

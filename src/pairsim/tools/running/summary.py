@@ -1,4 +1,4 @@
-"""What `pairsim run` says at its end: how its results stand against the committed ones."""
+"""What `pairsim run` prints at its end: how its results compare with the committed ones."""
 
 from pathlib import Path
 
@@ -19,12 +19,15 @@ def summarise(results: Path, written: list[Path], committed: Path) -> str | None
 
     _print_matches(outcome)
     if changed:
-        print(f"Settings were changed in {', '.join(changed)}: nothing there counts as reproduced.")
-    for corpus, files in sorted(outcome.passed_over.items()):
+        print(
+            f"Settings were changed in {', '.join(changed)}: nothing there counts as reproduced "
+            "if it depends on them, and those results were not compared."
+        )
+    for corpus, files in sorted(outcome.not_compared.items()):
         if not is_sample(corpus):
             print(f"Not compared, since none are committed for {corpus}: {', '.join(files)}")
     _print_samples({corpus for record in records.values() for corpus in record.get("corpora", ())})
-    return _complaint(outcome)
+    return _reason_to_fail(outcome)
 
 
 def _print_matches(outcome: Outcome) -> None:
@@ -45,21 +48,21 @@ def _print_samples(corpora: set[str]) -> None:
     samples = sorted(filter(is_sample, corpora))
     if not samples:
         return
-    print(f"SAMPLE DATA stood in for real corpora: {', '.join(samples)}. {GET_REAL_DATA}")
+    print(f"SAMPLE DATA replaced real corpora: {', '.join(samples)}. {GET_REAL_DATA}")
     if len(samples) == len(corpora):
         print("No published number was checked.")
     else:
-        print("No published number was checked where it did.")
+        print("No published number was checked for those corpora.")
 
 
-def _complaint(outcome: Outcome) -> str | None:
+def _reason_to_fail(outcome: Outcome) -> str | None:
     if outcome.differences:
         return "the results differ from the committed ones."
-    if others := outcome.passed_over.keys() - _NEVER_COMMITTED:
+    if others := outcome.not_compared.keys() - _NEVER_COMMITTED:
         return (
             f"the results on {', '.join(sorted(others))} were not compared. `pairsim fetch` gets "
-            "the corpora behind the committed results."
+            "the corpora that the committed results use."
         )
-    if not outcome.compared and not outcome.passed_over:
+    if not outcome.compared and not outcome.not_compared:
         return "no number was compared."
     return None

@@ -1,6 +1,5 @@
 """`pairsim run --update`: the only code that writes to committed files."""
 
-import argparse
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,17 +9,19 @@ from pairsim.errors import RunError
 from pairsim.files import IN_CHECKOUT, ROOT, replacing
 from pairsim.reporting.results import prefixes_among
 from pairsim.tools.running.execute import save, without_injected_parameters
+from pairsim.tools.running.schedule import is_optional
+from pairsim.tools.running.selection import all_notebooks, select
 
 _ONLY_IF_NAMED = {"pretrained_encoders"}  # it needs PyTorch, and an hour
 _COMMITTED_FOLDERS = ("figures", "notebooks", "results")
 
 
-def plan(named: list[Path], known: list[Path], args: argparse.Namespace) -> list[Path]:
+def notebooks_to_update(names: list[str], given: list[list[str]], data: str) -> list[Path]:
     """The notebooks to run, after making sure that their outputs may be committed."""
     if not IN_CHECKOUT:
         raise RunError("--update needs a checkout, not an installed package.")
-    names_a_part = any(path.parent.name != "optional" for path in named)
-    if args.data == "sample" or args.parameter or names_a_part:
+    named = select(names) if names else []
+    if data == "sample" or given or not all(map(is_optional, named)):
         raise RunError("--update needs a full run on the real corpora, with default parameters.")
     for name in (*OPEN_CORPORA, "deft2020"):
         chosen = choose_corpus(name, "real")
@@ -29,7 +30,7 @@ def plan(named: list[Path], known: list[Path], args: argparse.Namespace) -> list
                 f"--update commits results of {', '.join(OPEN_CORPORA)} only, but this run would "
                 f"use {chosen}. Point PAIRSIM_DATA at a folder with just those."
             )
-    return [path for path in known if path in named or path.stem not in _ONLY_IF_NAMED]
+    return [path for path in all_notebooks() if path in named or path.stem not in _ONLY_IF_NAMED]
 
 
 def replace_committed(out: Path, written: list[Path], sources: dict[Path, bytes]) -> None:

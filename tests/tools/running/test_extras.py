@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from pairsim.errors import RunError
-from pairsim.tools.commands import extras
+from pairsim.tools.running import extras
 
 
 @pytest.fixture
