@@ -1,41 +1,44 @@
-"""A wrong answer fails its check, with the hint that fits its mistake or with none."""
+"""A wrong answer fails its check. It gets a worked example, and no hint on another mistake."""
 
 import re
+from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from pairsim import DataError, DissimilaritySVC, DissimilarityVectorizer, LinearSVM
+from pairsim import DataError, DissimilaritySVC, DissimilarityVectorizer, LinearSVM, load_corpus
 from pairsim.course import check, failed_arguments
 from pairsim.course.checking import NotYet
 from pairsim.course.exercise import size_of
 from pairsim.course.exercises import EXERCISES
+from pairsim.course.exercises.lab3 import squared
 
 WHOLE = "the whole solution"
-NO_HINT = None
+NO_HINT = None  # but for the worked example, which every wrong answer gets
 
 # For each exercise: a part of its solution, what a student writes instead, and a part of the hint.
 MISTAKES = {
     "1.1": [
-        ("- n + 1", "- n", "last n-gram"),
-        ("len(tokens) - n + 1", "len(tokens)", "exactly n tokens"),
+        ("- n + 1", "- n", NO_HINT),
+        ("len(tokens) - n + 1", "len(tokens)", NO_HINT),
         ('" ".join(', "tuple(", "one string"),
         ('" ".join(', '"".join(', NO_HINT),
-        (" for start", ".lower() for start", "Capitals"),
+        (" for start", ".lower() for start", "capital letters"),
         ("- n + 1)", "- n + 1)[::n]", NO_HINT),
-        ("start + n]", "start + min(n, 2)]", "any size"),
-        ("len(tokens) - n + 1", "max(len(tokens) - n, 0) + 1", "exactly n tokens"),
+        ("start + n]", "start + min(n, 2)]", "larger than 2"),
+        ("len(tokens) - n + 1", "max(len(tokens) - n, 0) + 1", "shorter than n"),
         ("in starts)", "in starts).most_common()", NO_HINT),
         (WHOLE, "return dict.fromkeys(ngrams(tokens, n), 1)", NO_HINT),
-        (WHOLE, "return {g: ' '.join(tokens).count(g) for g in ngrams(tokens, n)}", "pieces of"),
+        (WHOLE, "return {g: ' '.join(tokens).count(g) for g in ngrams(tokens, n)}", NO_HINT),
         (WHOLE, "return Counter(ngrams(re.findall(r'\\w+', ' '.join(tokens)), n))", NO_HINT),
     ],
     "1.2": [
-        ("keys() ^", "keys() -", "both sentences"),
+        ("keys() ^", "keys() -", NO_HINT),
         ("keys() ^", "keys() |", NO_HINT),
         ("keys() ^", "keys() &", NO_HINT),
         ("+ counts_b[ngram]", "or 1", "repeated word"),
@@ -43,13 +46,13 @@ MISTAKES = {
         ("] = 1", "] = counts_b[ngram] or 1", "repeated word"),
         ('== "count"', '== "counts"', "repeated word"),
         ("+ counts_b[ngram]", "- counts_b[ngram]", "repeated word"),
-        ("values[ngram]", "values[ngram.lower()]", "Capitals"),
+        ("values[ngram]", "values[ngram.lower()]", "capital letters"),
         ("return values", "return set(values)", NO_HINT),
         ("return values", "return values if counts_a and counts_b else {}", "may be empty"),
         (
             "counts_a.keys() ^ counts_b.keys()",
             "(counts_a - counts_b) + (counts_b - counts_a)",
-            "equally often",
+            NO_HINT,
         ),
         (
             "counts_a.keys() ^ counts_b.keys()",
@@ -59,12 +62,12 @@ MISTAKES = {
         ),
     ],
     "1.3": [
-        ("u[ngram] * v[ngram]", "1", "not always 1"),
-        ("u[ngram] * v[ngram]", "min(u[ngram], v[ngram])", "not always 1"),
-        ("u[ngram] * v[ngram]", "u[ngram] ** 2", "not always 1"),
+        ("u[ngram] * v[ngram]", "1", NO_HINT),
+        ("u[ngram] * v[ngram]", "min(u[ngram], v[ngram])", NO_HINT),
+        ("u[ngram] * v[ngram]", "u[ngram] ** 2", NO_HINT),
         ("u[ngram] * v[ngram]", "u[ngram] + v[ngram]", NO_HINT),
         ("u[ngram] * v[ngram]", "int(u[ngram] * v[ngram])", "whole numbers"),
-        ("u.keys() & v.keys()", "u", "in both vectors"),
+        ("u.keys() & v.keys()", "u", NO_HINT),
         (WHOLE, "return sum(x * y for x, y in zip(u.values(), v.values()))", NO_HINT),
         (WHOLE, "return sum(u.pop(g) * v[g] for g in set(u) & set(v))", NO_HINT),
     ],
@@ -74,33 +77,33 @@ MISTAKES = {
         ("len(shared_types)", "(counts_a & counts_b).total()", "repeated word"),
         (" if mean_length else 0.0", "", "Both sentences are empty"),
         ("else 0.0", "else 1.0", "Both sentences are empty"),
-        (") / 2", ") // 2", "exact mean"),
+        (") / 2", ") // 2", NO_HINT),
         (") / 2", ")", NO_HINT),
         ("len(shared_types) / mean_length", "round(len(shared_types) / mean_length, 2)", "round"),
         (
             "counts_a.keys() & counts_b.keys()",
             "set(map(str.lower, counts_a)) & set(map(str.lower, counts_b))",
-            "Capitals",
+            "capital letters",
         ),
     ],
     "1.5": [
-        ("lengths.mean() ** 2", "(lengths**2).mean()", "square first"),
-        ("np.sqrt(np.diag(gram))", "np.diag(gram)", "length squared"),
-        ("np.diag(gram)", "gram", "Which entries"),
-        (" ** 2", "", "squares the mean"),
+        ("lengths.mean() ** 2", "(lengths**2).mean()", NO_HINT),
+        ("np.sqrt(np.diag(gram))", "np.diag(gram)", NO_HINT),
+        ("np.diag(gram)", "gram", NO_HINT),
+        (" ** 2", "", NO_HINT),
         ("lengths.mean()", "np.median(lengths)", NO_HINT),
         ("lengths.mean()", "np.unique(lengths).mean()", NO_HINT),
         ("lengths.mean()", "lengths[lengths > 0].mean()", NO_HINT),
         ("np.sqrt(np.diag(gram))", "np.linalg.norm(gram, axis=1)", NO_HINT),
     ],
     "2.1": [
-        ("100 * ", "", "Give percent"),
+        ("100 * ", "", "a percentage"),
         ("100 * hits.mean()", "round(100 * hits.mean(), 1)", "round"),
         ("np.nan", "0", "undefined"),
         ("len(hits)", "hits.any()", NO_HINT),
-        ("predicted == 1", "truth == 1", "different counts"),
+        ("predicted == 1", "truth == 1", NO_HINT),
         ("truth == 1", "truth == 0", NO_HINT),
-        ("is_right = ", "truth, predicted = predicted, truth; is_right = ", "changed places"),
+        ("is_right = ", "truth, predicted = predicted, truth; is_right = ", NO_HINT),
         ('"recall"', '"Recall"', NO_HINT),
     ],
     "2.2": [
@@ -116,7 +119,7 @@ MISTAKES = {
         ("% k", "// -(-len(members) // k)", NO_HINT),
     ],
     "2.3": [
-        ("100 * ", "", "Give percent"),
+        ("100 * ", "", "a percentage"),
         ("[2.5, 97.5]", "[5, 95]", "2.5% left out"),
         ("[2.5, 97.5]", "[2.5, 95]", "2.5% left out"),
         ("[2.5, 97.5]", "[5, 97.5]", "2.5% left out"),
@@ -127,7 +130,7 @@ MISTAKES = {
         ("(2000, len(right))", "(2000, min(len(right), 1000))", NO_HINT),
         ("(2000, len(right))", "(20, len(right))", NO_HINT),
         ("axis=1", "axis=0", NO_HINT),
-        ("choice(right, size=(2000, len(right)))", "permutation(right)[None]", "replacement"),
+        ("choice(right, size=(2000, len(right)))", "permutation(right)[None]", NO_HINT),
         (
             WHOLE,
             "return stats.norm.interval(0.95, 100 * right.mean(), stats.sem(100 * right))",
@@ -135,13 +138,13 @@ MISTAKES = {
         ),
     ],
     "2.4": [
-        ("2 * one_tail", "one_tail", "two-sided"),
-        ("min(1.0,", "min(2.0,", "exceed 1"),
+        ("2 * one_tail", "one_tail", NO_HINT),
+        ("min(1.0,", "min(2.0,", NO_HINT),
         ("min(wins, losses)", "1", NO_HINT),
         ("min(wins, losses)", "min(wins, losses, 1)", NO_HINT),
-        ("min(wins, losses)", "wins", "Either classifier"),
-        ("min(wins, losses)", "losses", "Either classifier"),
-        ("wins + losses", "len(first_right)", "say nothing"),
+        ("min(wins, losses)", "wins", NO_HINT),
+        ("min(wins, losses)", "losses", NO_HINT),
+        ("wins + losses", "len(first_right)", NO_HINT),
         ("binom.cdf", "binom.pmf", NO_HINT),
         ("2 * one_tail", "max(2 * one_tail, 1e-6)", NO_HINT),
         ("2 * one_tail", "(2 if wins + losses < 100 else 1.9) * one_tail", NO_HINT),
@@ -154,10 +157,10 @@ MISTAKES = {
         ),
     ],
     "2.5": [
-        ("validation_right.mean", "test_right.mean", "Which table"),
-        ("test_right[chosen]", "validation_right[chosen]", "flattering"),
-        ("100 * ", "", "Give percent"),
-        ("argmax()", "argsort(kind='stable')[-1]", "On a tie"),
+        ("validation_right.mean", "test_right.mean", NO_HINT),
+        ("test_right[chosen]", "validation_right[chosen]", NO_HINT),
+        ("100 * ", "", "a percentage"),
+        ("argmax()", "argsort(kind='stable')[-1]", "several models tie"),
         ("argmax", "argmin", NO_HINT),
         ("test_right[chosen]", "test_right", NO_HINT),
         ("test_right[chosen].mean()", "test_right[chosen].sum() / 4", NO_HINT),
@@ -165,7 +168,7 @@ MISTAKES = {
         (WHOLE, "return 100 * test_right[min(1, len(test_right) - 1)].mean()", NO_HINT),
     ],
     "3.1": [
-        ("60 / 15", "120 / 36", "6 × 5"),
+        ("60 / 15", "120 / 36", NO_HINT),
         ('"observed": 2 / 3', '"observed": 0.7', "two decimals"),
         ('"observed": 2 / 3', '"observed": 2', NO_HINT),
         ("1 - (2 / 3) / 4", "(2 / 3) / 4", NO_HINT),
@@ -173,10 +176,10 @@ MISTAKES = {
     "3.2": [
         (" / (len(item) - 1)", "", NO_HINT),
         ("(len(item) - 1)", "(len(usable[0]) - 1)", "differ in size"),
-        ("distance(x, y) /", "(x - y) ** 2 /", "distance that is given"),
+        ("distance(x, y) /", "(x - y) ** 2 /", "`distance` argument"),
         ("distance(x, y) /", "distance(int(x), int(y)) /", "whole numbers"),
         ("for item in usable)", "for item in items)", "fewer than two"),
-        ("permutations(item, 2)", "itertools.combinations(item, 2)", "both orders"),
+        ("permutations(item, 2)", "itertools.combinations(item, 2)", NO_HINT),
         ("permutations(item, 2)", "set(permutations(item, 2))", NO_HINT),
         (
             WHOLE,
@@ -189,16 +192,16 @@ MISTAKES = {
         (" if len(item) > 1", "", "fewer than two"),
         ("len(item) > 1", "len(item) > 2", NO_HINT),
         ("[pooled]", "[list(set(pooled))]", NO_HINT),
-        ("[pooled], distance", "[pooled], lambda x, y: (x - y) ** 2", "distance that is given"),
+        ("[pooled], distance", "[pooled], lambda x, y: (x - y) ** 2", "`distance` argument"),
         (
             "observed([pooled], distance)",
             "np.mean([distance(x, y) for x in pooled for y in pooled])",
-            "with itself",
+            NO_HINT,
         ),
     ],
     "3.4": [
-        (".drop(columns=rater)", "", "Leave a rater out"),
-        ("table[rater] - others", "others - table[rater]", "negative bias"),
+        (".drop(columns=rater)", "", NO_HINT),
+        ("table[rater] - others", "others - table[rater]", NO_HINT),
         ("mean(axis=1)", "median(axis=1)", NO_HINT),
         ("others).mean()", "others).median()", NO_HINT),
         ("others).mean()", "others).abs().mean()", NO_HINT),
@@ -208,7 +211,7 @@ MISTAKES = {
         ("bias_of = {}", "bias_of = {}; table = table.fillna(0)", "missing"),
     ],
     "4.1": [
-        ("len(a | b)", "(len(a) + len(b))", "once, not twice"),
+        ("len(a | b)", "(len(a) + len(b))", NO_HINT),
         ("len(a | b)", "(len(words_a + words_b) - len(a & b))", "repeated word"),
         ("len(a | b)", "max(len(a), len(b))", NO_HINT),
         ("len(a & b)", "sum(word in b for word in words_a)", "repeated word"),
@@ -216,21 +219,21 @@ MISTAKES = {
         (" if a or b else 0.0", "", "empty"),
     ],
     "4.2": [
-        ("len(text) - 2", "len(text) - 3", "last trigram"),
+        ("len(text) - 2", "len(text) - 3", NO_HINT),
         ("len(text) - 2", "len(text)", NO_HINT),
         ("len(text) - 2", "0, len(text) - 2, 3", NO_HINT),
-        ('" ".join', '"".join', "space is a character"),
-        ("- 2)}", "- 2) if ' ' not in text[start : start + 3]}", "span two words"),
+        ('" ".join', '"".join', NO_HINT),
+        ("- 2)}", "- 2) if ' ' not in text[start : start + 3]}", NO_HINT),
         (") & trigrams", ") | trigrams", NO_HINT),
         (
             WHOLE,
             "a, b = ' '.join(words_a), ' '.join(words_b); "
             "return sum(a[i : i + 3] in b for i in range(len(a) - 2))",
-            "comes twice",
+            NO_HINT,
         ),
     ],
     "4.3": [
-        ("+ (word_a != word_b)", "+ 2 * (word_a != word_b)", "substitution"),
+        ("+ (word_a != word_b)", "+ 2 * (word_a != word_b)", NO_HINT),
         ("delete, insert, replace", "delete, replace", NO_HINT),
         ("delete, insert, replace", "insert, replace", NO_HINT),
         (
@@ -240,25 +243,25 @@ MISTAKES = {
         ),
         ("row = [i]", "row = [0]", NO_HINT),
         ("word_a != word_b", "word_a not in word_b", NO_HINT),
-        (WHOLE, "return abs(len(words_a) - len(words_b))", "one length"),
+        (WHOLE, "return abs(len(words_a) - len(words_b))", NO_HINT),
         (
             WHOLE,
             "return abs(len(words_a) - len(words_b)) or len(set(words_a) - set(words_b))",
             NO_HINT,
         ),
-        (WHOLE, "return Levenshtein.distance(' '.join(words_a), ' '.join(words_b))", "in words"),
-        (WHOLE, "return OSA.distance(words_a, words_b)", "swap"),
+        (WHOLE, "return Levenshtein.distance(' '.join(words_a), ' '.join(words_b))", NO_HINT),
+        (WHOLE, "return OSA.distance(words_a, words_b)", NO_HINT),
     ],
     "4.4": [
-        (WHOLE, "return cosines.max(axis=1).mean() if cosines.size else 0", "both sentences"),
+        (WHOLE, "return cosines.max(axis=1).mean() if cosines.size else 0", NO_HINT),
         (
             WHOLE,
             "return cosines.max(axis=np.argmin(cosines.shape)).mean() if cosines.size else 0",
-            "both sentences",
+            NO_HINT,
         ),
-        ("links = set()", "links = type('', (list,), {'add': list.append})()", "found twice"),
+        ("links = set()", "links = type('', (list,), {'add': list.append})()", NO_HINT),
         ("[cosines[link] for link in links]", "list({cosines[k] for k in links})", "same cosine"),
-        ("cosines[link] for", "max(cosines[link], 0) for", "negative"),
+        ("cosines[link] for", "max(cosines[link], 0) for", NO_HINT),
         ("cosines.size == 0", "len(cosines) == 0", "no known word"),
         ("np.mean(", "np.median(", NO_HINT),
         ("np.mean([cosines[link] for link in links])", "cosines.mean()", NO_HINT),
@@ -268,24 +271,24 @@ MISTAKES = {
         ("(negated_a != negated_b)", "(len(words_a) != len(words_b))", NO_HINT),
         ("word in NEGATIONS", "word == 'pas'", "Any word of NEGATIONS"),
         ("word in NEGATIONS", "any(negation in word for negation in NEGATIONS)", NO_HINT),
-        ("negated_a != negated_b", "negated_a or negated_b", "Both are negated"),
-        ("(negated_a != negated_b)", "len(NEGATIONS & (set(words_a) ^ set(words_b)))", "Both are"),
+        ("negated_a != negated_b", "negated_a or negated_b", "Both sentences are"),
+        ("(negated_a != negated_b)", "len(NEGATIONS & (set(words_a) ^ set(words_b)))", "Both sent"),
         ("negated_a != negated_b", "negated_b and not negated_a", NO_HINT),
         ("(negated_a != negated_b)", "(negated_a != negated_b) * len(words_a)", NO_HINT),
         ("len(numbers_a ^ numbers_b)", "len(numbers_a - numbers_b)", NO_HINT),
-        ("len(numbers_a ^ numbers_b)", "0", "all the numbers"),
+        ("len(numbers_a ^ numbers_b)", "0", NO_HINT),
         ("numbers_a ^ numbers_b", "set(words_a) ^ set(words_b)", NO_HINT),
-        ("len(numbers_a ^ numbers_b) +", "(numbers_a != numbers_b) !=", "cancel"),
-        ("{word for", "{word[0] for", "all the numbers"),
+        ("len(numbers_a ^ numbers_b) +", "(numbers_a != numbers_b) !=", "Any word of NEGATIONS"),
+        ("{word for", "{word[0] for", NO_HINT),
         ("word in NEGATIONS", "word in NEGATIONS - {'ni'}", "Any word of NEGATIONS"),
         ("word in NEGATIONS", "word in {'ne', \"n'\", 'sans', 'non'}", "Any word of NEGATIONS"),
-        ("{word for", "{word[:3] for", "all the numbers"),
+        ("{word for", "{word[:3] for", NO_HINT),
         ("{word for", "{float(word) for", "may be written as"),
         ("return len", "return bool(words_b) and len", "may be empty"),
         (
             "len(numbers_a ^ numbers_b)",
             "([*filter(str.isdigit, words_a)][-1:] != [*filter(str.isdigit, words_b)][-1:])",
-            "all the numbers",
+            NO_HINT,
         ),
     ],
 }
@@ -341,7 +344,8 @@ def test_the_blank_fails(run_check, exercise):
 def test_a_mistake_fails_and_gets_no_hint_but_its_own(run_check, exercise, old, new, hint):
     message = message_of(run_check, exercise, old, new)
     assert not re.search("NameError|SyntaxError", message)  # the edit is the mistake it stands for
-    given = message.partition("\nHint: ")[2]
+    given, _, worked = message.partition("\nHint: ")[2].partition("Compare your steps")
+    assert "\n    Result: " in worked
     assert given == "" if hint is NO_HINT else hint in given, message
 
 
@@ -353,11 +357,15 @@ def test_a_mistake_fails_and_gets_no_hint_but_its_own(run_check, exercise, old, 
         ("2.2", "random.permutation", "", "order of the pairs"),
         ("2.2", "labels == label", "labels >= 0", "pairs of class"),
         ("2.3", "draws = ", "right.sort(); draws = ", "changed its"),
-        ("4.5", "numbers_a ^ numbers_b", "numbers_a - numbers_b", "change places"),
+        ("4.5", "numbers_a ^ numbers_b", "numbers_a - numbers_b", "are swapped"),
     ],
 )
 def test_a_fault_that_is_not_in_the_value_is_named(run_check, exercise, old, new, complaint):
     assert complaint in message_of(run_check, exercise, old, new)
+
+
+# A system that looks its sentences up could not be explained, as it knows no shortened one.
+LENGTHS = {text: len(text) for text in load_corpus("sample-en")["text_a"]}
 
 
 def with_feature(feature):
@@ -367,13 +375,14 @@ def with_feature(feature):
 @pytest.mark.parametrize(
     ("system", "complaint"),
     [
-        (DissimilaritySVC, "no classifier"),
-        (DissimilarityVectorizer(), "no classifier"),
+        (DissimilaritySVC, "not a classifier"),
+        (DissimilarityVectorizer(), "not a classifier"),
         (DissimilaritySVC(analyzer=lambda sentence: sentence.lower), "it raised"),
         (with_feature(lambda pairs: pairs["label"]), "KeyError: 'label'"),
         (with_feature(lambda pairs: pairs["text_a"].rank(pct=True)), "the other test pairs"),
         (make_pipeline(DissimilarityVectorizer(), RandomForestClassifier(5)), "Give it a seed"),
         (make_pipeline(DissimilarityVectorizer(), LinearRegression()), "0 or 1"),
+        (with_feature(lambda pairs: pairs["text_a"].map(LENGTHS.__getitem__)), "KeyError"),
     ],
 )
 def test_a_system_that_cannot_be_scored_fairly_fails_in_lab_5(system, complaint):
@@ -392,11 +401,12 @@ def test_a_message_gives_the_input_but_not_the_answer():
 
     with pytest.raises(NotYet) as caught:
         check("1.3", kernel)
-    assert caught.value._render_traceback_() == [
-        "Exercise 1.3, not yet.",
+    assert caught.value._render_traceback_()[:5] == [
+        "Exercise 1.3 is not correct yet.",
         "kernel({'very': 2, 'not': 3}, {'not': 2, 'very': 4, 'so': 1})",
         "returned 2: that is too low.",
-        "Hint: Values are not always 1: multiply them.",
+        "Hint: Compare your steps with this example.",
+        '    kernel({"up": 2, "not": 1, "so": 5}, {"not": 3, "up": 4})',
     ]
 
 
@@ -426,7 +436,7 @@ def test_an_error_inside_a_library_names_the_students_line():
         return np.linalg.inv(gram[0])
 
     lines = message_of(check, "1.5", default_c).splitlines()
-    assert lines[-1] == "in the line: return np.linalg.inv(gram[0])"
+    assert "in the line: return np.linalg.inv(gram[0])" in lines
 
 
 def test_a_recursion_without_a_table_is_stopped_before_it_hangs():
@@ -437,6 +447,23 @@ def test_a_recursion_without_a_table_is_stopped_before_it_hangs():
         return min(distance(a[1:], b) + 1, distance(a, b[1:]) + 1, replace)
 
     assert "too slow" in message_of(check, "4.3", distance)
+
+
+@pytest.mark.parametrize("number", EXERCISES)
+def test_the_result_of_a_worked_example_is_correct(number):
+    exercise = EXERCISES[number]
+    call, *steps, result = map(str.strip, exercise.worked_example.strip().splitlines())
+    names = globals() | {"Counter": Counter, "pd": pd, "squared": squared}
+    result = eval(result.removeprefix("Result: "), names)
+    if number == "3.1":  # its function takes no table, so the example has its own
+        items = [[1, 2], [4, 4]]
+        observed, expected = (EXERCISES[n].reference(items, squared) for n in ("3.2", "3.3"))
+        correct = {"observed": observed, "expected": expected, "alpha": 1 - observed / expected}
+    elif number > "5":
+        correct = exercise.reference()
+    else:
+        correct = eval(call, names | {exercise.function: exercise.reference})
+    assert exercise.judge(result, correct) == "" and len(steps) > 1
 
 
 def test_an_open_question_has_no_check():

@@ -1,4 +1,4 @@
-"""Try an answer on an exercise's cases, and find the hint that fits its failures."""
+"""Run a student's function on an exercise's test cases, and find a hint for its failures."""
 
 import io
 import time
@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 
 from pairsim.course.exercise import Case, Exercise, Failure, Hint
-from pairsim.course.judges import WRONG_KIND
+from pairsim.course.judges import WRONG_TYPE_ERRORS
 
-_SLOW_CALLS_FORGIVEN = 2  # one may have imported a library, or met the garbage collector
+_SLOW_CALLS_ALLOWED = 2  # one may have imported a library, or met the garbage collector
 _ENOUGH_FAILURES = 40  # to tell whether a hint fits
 
 
@@ -33,9 +33,9 @@ def failures_of(answer: Callable[..., Any], exercise: Exercise) -> list[Failure]
             failures.append(replace(failure, printed=printed.getvalue()))
         if time.process_time() - started > exercise.seconds_allowed(*case.arguments):
             slow_calls += 1
-        if slow_calls > _SLOW_CALLS_FORGIVEN:
-            complaint = "is too slow: the lab calls it on thousands of inputs, many of them longer."
-            return [*failures, Failure(case, "speed", complaint)]
+        if slow_calls > _SLOW_CALLS_ALLOWED:
+            problem = "is too slow: the lab calls it on thousands of inputs, many of them longer."
+            return [*failures, Failure(case, "speed", problem)]
         if len(failures) == _ENOUGH_FAILURES:
             break
     return failures
@@ -44,7 +44,7 @@ def failures_of(answer: Callable[..., Any], exercise: Exercise) -> list[Failure]
 def hint_for(failures: list[Failure], exercise: Exercise) -> str:
     """The first hint that fits every failure of the first one's kind; empty if none does."""
     kind = failures[0].kind
-    if kind in ("behaviour", "speed"):  # these complaints name their own cause
+    if kind in ("behaviour", "speed"):  # these problems name their own cause
         return ""
     alike = [failure for failure in failures if failure.kind == kind]
     for hint in exercise.hints:
@@ -57,7 +57,7 @@ def _fits(hint: Hint, failure: Failure) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             return hint.fits(failure)
-    except WRONG_KIND:
+    except WRONG_TYPE_ERRORS:
         return False
 
 
@@ -74,13 +74,13 @@ def _try_case(answer: Callable[..., Any], exercise: Exercise, case: Case) -> Fai
     except Exception as error:
         kind = type(error).__name__
         return Failure(case, kind, f"raised {kind}: {error}\nin the line: {_own_line(error)}")
-    if complaint := _judge(result, exercise, case):
-        return Failure(case, "value", complaint, result)
+    if problem := _judge(result, exercise, case):
+        return Failure(case, "value", problem, result)
     if second_call and not _nearly_equal(result, again):
-        return Failure(case, "behaviour", second_call.complaint, result)
+        return Failure(case, "behaviour", second_call.problem, result)
     if not exercise.may_change_input and not all(map(_equal, given, case.arguments)):
-        complaint = "it changed its argument, which the lab uses again. Work on a copy."
-        return Failure(case, "behaviour", complaint, result)
+        problem = "it changed its argument, which the lab uses again. Work on a copy."
+        return Failure(case, "behaviour", problem, result)
     return None
 
 
@@ -89,15 +89,15 @@ def _judge(result: Any, exercise: Exercise, case: Case) -> str:
         return "is `return` missing?"
     try:
         return exercise.judge(result, case.expected)
-    except WRONG_KIND:
-        return "that is not the kind of value that the docstring asks for."
+    except WRONG_TYPE_ERRORS:
+        return "that is not the type of value that the docstring asks for."
 
 
 def _own_line(error: Exception) -> str | None:
     """The student's line that failed, and not one deep inside a library that it called."""
     _, *frames = traceback.extract_tb(error.__traceback__)
     if not frames:
-        return "def ..., whose parameters must stay as they were given"
+        return "def ... (do not change the parameters of the function)"
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     return own[-1].line
 
@@ -105,7 +105,7 @@ def _own_line(error: Exception) -> str | None:
 def _nearly_equal(first: Any, second: Any) -> bool:
     try:
         return np.allclose(np.array(first, dtype=float), np.array(second, dtype=float))
-    except WRONG_KIND:
+    except WRONG_TYPE_ERRORS:
         return False
 
 

@@ -1,7 +1,9 @@
-"""Check a student's function, and say what is wrong but not what is right."""
+"""Check a student's function. The message says what is wrong, and does not give the solution."""
 
 from collections.abc import Callable
 from copy import deepcopy
+from symtable import symtable
+from textwrap import dedent, indent
 from typing import Any
 
 import numpy as np
@@ -11,9 +13,11 @@ from pairsim.course.attempts import failures_of, hint_for
 from pairsim.course.exercise import Arguments, Failure
 from pairsim.errors import DataError
 
+NOT_ANSWERED = "is not answered yet"
 _LONGEST_VALUE = 400  # characters
 
 _blank: set[str] = set()  # the exercises without an answer, up to the one last checked
+_unassigned: set[str] = set()  # the names that cells could not assign because of those exercises
 _failed_on: list[Any] = []  # the arguments that the last failed check named
 
 
@@ -25,10 +29,11 @@ class NotYet(AssertionError):
 
 
 def check(exercise: str, answer: Callable[..., Any]) -> None:
-    """Say that the function `answer` passes an exercise such as "1.2", or raise `NotYet`.
+    """Print that the function `answer` passes an exercise such as "1.2", or raise `NotYet`.
 
     It is tried on a few small examples, then on seeded random inputs up to the size that the lab
-    uses. The message names the first example that fails, or else the smallest random input.
+    uses. The message names the first example that fails, or else the smallest random input. It
+    ends with a hint, which always includes a worked example.
     """
     from pairsim.course.exercises import EXERCISES  # slow to import, and the slides need none of it
 
@@ -41,15 +46,19 @@ def check(exercise: str, answer: Callable[..., Any]) -> None:
         _blank.add(exercise)
         if shell := get_ipython():
             shell.set_custom_exc((NotImplementedError, NameError), _point_to_first_blank)
-        raise NotYet(f"Exercise {exercise} is not answered yet. {_next_step()}") from None
+        raise NotYet(f"Exercise {exercise} {NOT_ANSWERED}. {_next_step()}") from None
     if not failures:
         print(f"Exercise {exercise} passed.")
         return
     _failed_on[:] = failures[0].case.arguments
     print(failures[0].printed, end="")
-    lines = [f"Exercise {exercise}, not yet.", *_describe(answer, failures[0])]
-    if hint := hint_for(failures, EXERCISES[exercise]):
-        lines.append(f"Hint: {hint}")
+    specific_hint = hint_for(failures, EXERCISES[exercise])
+    lines = [
+        f"Exercise {exercise} is not correct yet.",
+        *_describe(answer, failures[0]),
+        "Hint: " + f"{specific_hint} Compare your steps with this example.".lstrip(),
+        indent(dedent(EXERCISES[exercise].worked_example).strip(), "    "),
+    ]
     raise NotYet("\n".join(lines))
 
 
@@ -59,14 +68,14 @@ def failed_arguments() -> Arguments:
 
 
 def _describe(answer: Callable[..., Any], failure: Failure) -> list[str]:
-    """The call that failed, and how."""
+    """Lines that show the call that failed, and what was wrong."""
     name = getattr(answer, "__name__", "answer")
     arguments = ", ".join(_brief(argument) for argument in failure.case.arguments)
     lines = [f"{name}({arguments})"]
     if failure.kind in ("value", "behaviour"):
-        lines.append(f"returned {_brief(failure.result)}: {failure.complaint}")
+        lines.append(f"returned {_brief(failure.result)}: {failure.problem}")
     else:
-        lines.append(failure.complaint)
+        lines.append(failure.problem)
     if "..." in arguments:
         lines.append(
             "For the whole input, import failed_arguments from pairsim.course, and call it."
@@ -87,8 +96,13 @@ def _next_step() -> str:
 def _point_to_first_blank(
     shell: Any, kind: type[Exception], error: Exception, trace: Any, tb_offset: int | None = None
 ) -> None:
-    """Show, in place of a traceback, why a cell below a blank exercise cannot run."""
-    if _blank:
-        cause = f"NameError: {error}" if kind is NameError else "This cell needs an earlier answer."
-        kind, error = NotYet, NotYet(f"{cause}\n{_next_step()}")
+    """If a cell failed because of a blank exercise, name that exercise in place of a traceback.
+
+    Such a cell called the blank function, or needs a name from a cell that did. Any other error,
+    such as a mistyped name, is shown as usual.
+    """
+    if _blank and (not error.args or getattr(error, "name", None) in _unassigned):
+        cell = symtable(shell.history_manager.input_hist_parsed[-1], "cell", "exec")
+        _unassigned.update(name.get_name() for name in cell.get_symbols() if name.is_local())
+        kind, error = NotYet, NotYet(f"This cell needs an earlier answer.\n{_next_step()}")
     shell.showtraceback((kind, error, trace), tb_offset=tb_offset)

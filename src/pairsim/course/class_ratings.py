@@ -10,7 +10,7 @@ from pairsim.tools.reading.readers import name_those_at_odds, read
 
 
 class SheetError(DataError):
-    """A slip in the class's sheets, which is no fault of the student's code."""
+    """A mistake in the class's sheets. The student's code is not at fault."""
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]  # Jupyter shows this, and not the reader's own code
@@ -19,16 +19,19 @@ class SheetError(DataError):
 def read_sheets(folder: str | Path, fewest: int = 2) -> pd.DataFrame:
     """Items by raters, NaN where skipped. Each file is one rater's sheet, and gives their name.
 
-    Prints who was read, with how many scores, and what was not. A slip, or fewer sheets than
-    `fewest`, raises a `DataError` of one line, which says where it is and how to go on.
+    Prints which sheets were read, and which files were not. A mistake in a sheet, or fewer sheets
+    than `fewest`, raises a `DataError` of one line. With `fewest=0`, the table may be empty.
     """
     try:
         if not Path(folder).expanduser().is_dir():
-            raise DataError(f"{folder} is no folder. Make it one, with the raters' sheets in it.")
+            raise DataError(f"{folder} is not a folder. Create it, and put the sheets in it.")
         reading = read(
-            folder, Options(scale=(0, 5)), most_dense=LIMITS["cells"], fewest_sheets=fewest
+            folder, Options(scale=(0, 5)), most_dense=LIMITS["cells"], fewest_sheets=max(fewest, 1)
         )
     except DataError as error:  # a lab takes no flags, so their advice is left out
+        if fewest == 0 and "too few filled sheets" in str(error):
+            print(error.without_advice)
+            return pd.DataFrame()
         how_to_go_on = "Put this right in the folder of sheets, then run this cell again."
         raise SheetError(f"{error.without_advice} {how_to_go_on}") from None
     name_those_at_odds(reading)

@@ -1,4 +1,4 @@
-"""What a check knows of one exercise: its inputs, their right results, and the usual mistakes."""
+"""The description of one exercise: its test inputs, their correct results, and its hints."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairsim.course.judges import Judge, number
+from pairsim.course.judges import Judge, judge_number
 
 Arguments = tuple[Any, ...]
 
@@ -27,14 +27,14 @@ class Failure:
 
     case: Case
     kind: str  # "value", "behaviour", "speed", or the name of an exception
-    complaint: str
+    problem: str
     result: Any = None
     printed: str = ""  # what the answer printed on this case
 
 
 @dataclass(frozen=True)
 class Hint:
-    """Advice that is given only if it `fits` each of an answer's failures."""
+    """Advice on one mistake. It is given only if it `fits` all of an answer's failures."""
 
     text: str
     fits: Callable[[Failure], bool]
@@ -45,18 +45,20 @@ class SecondCall:
     """A call on related arguments, which must give the same result as the first."""
 
     arguments: Callable[..., Arguments]
-    complaint: str
+    problem: str
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """The inputs have the types that the lab passes, and reach the sizes that it uses."""
+    """The test inputs have the same types as the lab's own, and reach the same sizes."""
 
+    function: str  # the name of the student's function
+    worked_example: str  # the general hint: a small call, the steps to its result, and the result
     reference: Callable[..., Any]  # from the arguments to what is expected
     examples: Sequence[Arguments]  # small enough to work out on paper, and tried first
-    draw: Callable[[np.random.Generator, int], Arguments] | None = None  # an input of a given size
+    random_input: Callable[[np.random.Generator, int], Arguments] | None = None  # of a given size
     sizes: Sequence[int] = ()
-    judge: Judge = number
+    judge: Judge = judge_number
     hints: Sequence[Hint] = ()  # the most specific first
     second_call: SecondCall | None = None
     may_change_input: bool = False  # true where the lab never uses the arguments again
@@ -65,14 +67,14 @@ class Exercise:
     @cached_property
     def cases(self) -> list[Case]:
         """The examples, then seeded random inputs from the smallest up."""
-        random = np.random.default_rng(0)
-        drawn = [self.draw(random, size) for size in self.sizes] if self.draw else []
+        rng = np.random.default_rng(0)
+        drawn = [self.random_input(rng, size) for size in self.sizes] if self.random_input else []
         inputs = [*self.examples, *sorted(drawn, key=size_of)]
         return [Case(arguments, self.reference(*arguments)) for arguments in inputs]
 
 
 def size_of(value: Any) -> int:
-    """How many words or numbers a value holds."""
+    """The number of words or numbers in a value."""
     if isinstance(value, np.ndarray | pd.DataFrame):
         return value.size
     if isinstance(value, Mapping):

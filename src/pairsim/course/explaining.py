@@ -1,41 +1,44 @@
-"""What a student's system makes of one pair, be it a kernel or a pipeline."""
+"""Explain any classifier's prediction for a pair, by removing one word at a time."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from sklearn.pipeline import FeatureUnion, Pipeline
+
+_WORD = re.compile(r"(\w+(?:[-'’.,]\w+)*) ?")  # such as "isn't" or "1,200", with its space
+
+
+def decision_values(model: Any, pairs: pd.DataFrame) -> np.ndarray:
+    """A number for each pair, which is above 0 if the model predicts "paraphrase".
+
+    For a model without a decision function, it is the probability minus 0.5, or else the
+    predicted label minus 0.5.
+    """
+    if hasattr(model, "decision_function"):
+        return np.ravel(model.decision_function(pairs))
+    if hasattr(model, "predict_proba"):
+        return np.asarray(model.predict_proba(pairs))[:, 1] - 0.5
+    return np.asarray(model.predict(pairs)) - 0.5
 
 
 def explain(system: Any, pair: pd.DataFrame) -> pd.DataFrame:
-    """For a table of one pair, each column's `value`, its `weight`, and their `contribution`.
+    """A row for each word of a table of one pair, with the most influential word first.
 
-    Columns that are 0 are left out. Without weights, as in a forest, there are only the values.
+    A word's `contribution` is the pair's decision value, minus the decision value when the word
+    is removed from both sentences. So a positive one is evidence for "paraphrase".
     """
-    if hasattr(system, "explain"):
-        return system.explain(pair)
-    if not isinstance(system, Pipeline):
-        return pd.DataFrame({"value": system.predict(pair)}, ["<prediction>"])
-    *steps, (_, learner) = system.steps
-    given, names = pair, list(pair)
-    for name, step in steps:
-        names = _names(name, step, given, names)
-        given = step.transform(given)
-    table = pd.DataFrame({"value": sparse.csr_array(given).toarray()[0]}, names)
-    if hasattr(learner, "coef_"):
-        table["weight"] = learner.coef_[0]
-        table.loc["<intercept>"] = 1, learner.intercept_[0]
-        table["contribution"] = table["value"] * table["weight"]
-    return table[table["value"] != 0].rename_axis("term")
+    a, b = pair["text_a"].item(), pair["text_b"].item()
+    words_a, words_b = _WORD.findall(a), _WORD.findall(b)
+    words = pd.Index(words_a + words_b, name="word").unique()
+    shortened = [(_without(word, a), _without(word, b)) for word in words]
+    pairs = pd.DataFrame([(a, b), *shortened], columns=["text_a", "text_b"])
+    values = decision_values(system, pairs)
+
+    table = pd.DataFrame({"in A": words.isin(words_a), "in B": words.isin(words_b)}, words)
+    table["contribution"] = values[0] - values[1:]
+    return table.sort_values("contribution", key=abs, ascending=False, kind="stable")
 
 
-def _names(name: str, step: Any, given: Any, given_names: list[str]) -> list[str]:
-    """Those of the columns that a step makes. If it has none for them, they are numbered."""
-    if isinstance(step, FeatureUnion):
-        parts = [_names(key, part, given, given_names) for key, part in step.transformer_list]
-        return [column for part in parts for column in part]
-    if hasattr(step, "get_feature_names_out"):
-        return list(step.get_feature_names_out(given_names))
-    name = getattr(getattr(step, "func", None), "__name__", name)
-    return [f"<{name} {column + 1}>" for column in range(np.shape(step.transform(given))[1])]
+def _without(word: str, sentence: str) -> str:
+    return _WORD.sub(lambda match: "" if match[1] == word else match[0], sentence)

@@ -1,4 +1,4 @@
-"""Two ways to tell that a hint fits: by the inputs that fail, or by the results that they give."""
+"""Hints on the mistakes that an exercise's worked example does not show."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,25 +6,15 @@ from typing import Any
 import numpy as np
 
 from pairsim.course.exercise import Failure, Hint
-from pairsim.course.judges import Judge, number
 
 
-def if_only_when(trait: Callable[..., Any], text: str) -> Hint:
-    """For an answer that goes wrong only on arguments with this trait."""
-    return Hint(text, lambda failure: bool(trait(*failure.case.arguments)))
+def hint_for_inputs(condition: Callable[..., Any], text: str) -> Hint:
+    """A hint for an answer that fails only on arguments that meet the `condition`."""
+    return Hint(text, lambda failure: bool(condition(*failure.case.arguments)))
 
 
-def if_it_acts_like(mistake: Callable[..., Any], text: str, judge: Judge = number) -> Hint:
-    """For an answer whose wrong results are those that `mistake` gives for the same arguments."""
-
-    def fits(failure: Failure) -> bool:
-        return not judge(failure.result, mistake(*failure.case.arguments))
-
-    return Hint(text, fits)
-
-
-def _side_by_side(failure: Failure) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of a result, and those that were expected."""
+def _result_and_expected(failure: Failure) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers of a result and the expected numbers, as two arrays."""
     result, expected = failure.result, failure.case.expected
     if isinstance(expected, dict):
         result = [result[key] for key in expected]
@@ -33,7 +23,7 @@ def _side_by_side(failure: Failure) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _is_a_fraction(failure: Failure) -> bool:
-    result, expected = _side_by_side(failure)
+    result, expected = _result_and_expected(failure)
     defined = ~np.isnan(expected)
     if not result[defined].any():  # 0 is the same in percent
         return False
@@ -41,12 +31,12 @@ def _is_a_fraction(failure: Failure) -> bool:
 
 
 def _is_rounded(failure: Failure) -> bool:
-    result, expected = _side_by_side(failure)
+    result, expected = _result_and_expected(failure)
     return any(
         np.allclose(result, expected.round(digits), rtol=0, atol=1e-9, equal_nan=True)
         for digits in (1, 2, 3, 4)
     )
 
 
-PERCENT = Hint("Give percent, from 0 to 100, and not a fraction of 1.", _is_a_fraction)
-ROUNDED = Hint("Do not round: later cells compute with the result.", _is_rounded)
+PERCENT = Hint("Return a percentage, from 0 to 100, and not a fraction.", _is_a_fraction)
+ROUNDED = Hint("Do not round the result: later cells compute with it.", _is_rounded)

@@ -1,6 +1,7 @@
-"""A judge says what is wrong with a student's result; an empty string passes.
+"""A judge compares a student's result with the expected one, and returns what is wrong with it.
 
-It may also raise one of `WRONG_KIND` on a result that it cannot read at all.
+An empty string means that the result is correct. For a result of the wrong type, a judge may
+raise one of `WRONG_TYPE_ERRORS` instead.
 """
 
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ import pandas as pd
 
 Judge = Callable[[Any, Any], str]  # takes the result, then what was expected
 
-WRONG_KIND = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+WRONG_TYPE_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 def as_number(result: Any) -> float:
@@ -20,7 +21,7 @@ def as_number(result: Any) -> float:
     return float(result)
 
 
-def number(result: Any, expected: float, tolerance: float = 1e-5, name: str = "that") -> str:
+def judge_number(result: Any, expected: float, tolerance: float = 1e-5, name: str = "that") -> str:
     value = as_number(result)
     if np.isnan(expected):
         return "" if np.isnan(value) else f"{name} is undefined here."
@@ -31,17 +32,17 @@ def number(result: Any, expected: float, tolerance: float = 1e-5, name: str = "t
     return f"{name} is too {'high' if value > expected else 'low'}."
 
 
-def entries(result: Any, expected: Mapping[str, float], tolerance: float = 1e-5) -> str:
-    """For a dictionary of numbers, or a Series that stands for one."""
+def judge_dictionary(result: Any, expected: Mapping[str, float], tolerance: float = 1e-5) -> str:
+    """For a dictionary of numbers. A Series is accepted too."""
     if not isinstance(result, Mapping | pd.Series):
         raise TypeError("not a dictionary")
     found = dict(result)
     for key in found:
         if key not in expected:
-            return f"{key!r} does not belong there."
+            return f"the key {key!r} should not be there."
     for key, value in expected.items():
         if key not in found:
-            return "an entry is missing."
-        if complaint := number(found[key], value, tolerance, f"the value of {key!r}"):
-            return complaint
+            return "a key is missing."
+        if problem := judge_number(found[key], value, tolerance, f"the value of {key!r}"):
+            return problem
     return ""

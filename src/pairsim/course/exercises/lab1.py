@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pairsim.course.exercise import Arguments, Exercise, Failure, Hint
-from pairsim.course.exercises.sentences import LENGTHS, draw_pair, has_repeats, split_pairs
-from pairsim.course.hints import ROUNDED, if_it_acts_like, if_only_when
-from pairsim.course.judges import entries
+from pairsim.course.exercises.sentences import LENGTHS, has_repeats, random_pair, split_pairs
+from pairsim.course.hints import ROUNDED, hint_for_inputs
+from pairsim.course.judges import judge_dictionary
 from pairsim.paraphrase.svm import svmlight_c
 from pairsim.paraphrase.vectors import LEX, DissimilarityVectorizer, LexicalOverlap
 
@@ -41,7 +41,7 @@ def _has_capitals(*sentences: Iterable[str]) -> bool:
     return any(word != word.lower() for words in sentences for word in words)
 
 
-_CAPITALS = 'Capitals stay as they are: "The" and "the" are two types.'
+_CAPITALS = 'Keep capital letters: "The" and "the" are different types.'
 
 
 # Exercise 1.1
@@ -51,32 +51,29 @@ def _ngram_counts(tokens: list[str], n: int) -> dict[str, int]:
     return _vector(tokens, [], n, "count")  # against an empty sentence, every n-gram differs
 
 
-def _draw_tokens(random: np.random.Generator, length: int) -> Arguments:
-    tokens = max(draw_pair(random, length, _WORDS), key=len)
-    return tokens, int(random.integers(1, 5))
+def _random_tokens(rng: np.random.Generator, length: int) -> Arguments:
+    tokens = max(random_pair(rng, length, _WORDS), key=len)
+    return tokens, int(rng.integers(1, 5))
 
 
 def _judge_counts(result: Any, expected: dict[str, int]) -> str:
     if not isinstance(result, Mapping):  # the lab makes a Counter of it
         raise TypeError("not a dictionary")
-    return entries(result, expected)
+    return judge_dictionary(result, expected)
 
 
-def _counted_in_the_text(tokens: list[str], n: int) -> dict[str, int]:
-    return {ngram: " ".join(tokens).count(ngram) for ngram in _ngram_counts(tokens, n)}
-
-
-def _has_keys_that_are_no_strings(failure: Failure) -> bool:
+def _has_non_string_keys(failure: Failure) -> bool:
     return any(not isinstance(key, str) for key in failure.result)
 
 
-def _has_shorter_ngrams(failure: Failure) -> bool:
-    n = failure.case.arguments[1]
-    right_ones_are_there = failure.case.expected.keys() <= failure.result.keys()
-    return right_ones_are_there and any(len(key.split()) < n for key in failure.result)
-
-
 _COUNT_NGRAMS = Exercise(
+    function="count_ngrams",
+    worked_example="""
+        count_ngrams(["go", "on", "go", "on"], 2)
+        Four tokens have three bigrams, which start at the positions 0, 1 and 2.
+        Join the two tokens of each: "go on", "on go", "go on". Then count each string.
+        Result: {"go on": 2, "on go": 1}
+    """,
     reference=_ngram_counts,
     examples=[
         (["to", "be", "or", "not", "to", "be"], 1),
@@ -85,23 +82,14 @@ _COUNT_NGRAMS = Exercise(
         (["alone"], 2),
         ([], 1),
     ],
-    draw=_draw_tokens,
+    random_input=_random_tokens,
     sizes=LENGTHS,
     judge=_judge_counts,
     hints=[
-        Hint("Spell an n-gram as one string, with spaces.", _has_keys_that_are_no_strings),
-        Hint("Every n-gram has exactly n tokens, even near the end.", _has_shorter_ngrams),
-        if_it_acts_like(
-            lambda tokens, n: _ngram_counts(tokens[:-1], n), "Mind the last n-gram.", entries
-        ),
-        if_it_acts_like(
-            _counted_in_the_text,
-            'Count runs of tokens, not pieces of text: "rain" does not occur in "train".',
-            entries,
-        ),
-        if_only_when(lambda tokens, n: len(tokens) < n, "The sentence is shorter than n."),
-        if_only_when(lambda tokens, n: _has_capitals(tokens), _CAPITALS),
-        if_only_when(lambda tokens, n: n > 2, "n can be any size."),
+        Hint("Write each n-gram as one string, with spaces.", _has_non_string_keys),
+        hint_for_inputs(lambda tokens, n: len(tokens) < n, "The sentence is shorter than n."),
+        hint_for_inputs(lambda tokens, n: _has_capitals(tokens), _CAPITALS),
+        hint_for_inputs(lambda tokens, n: n > 2, "n can be larger than 2."),
     ],
     may_change_input=True,
 )
@@ -114,53 +102,46 @@ def _dissimilarity(counts_a: Counter[str], counts_b: Counter[str], weighting: st
     return _vector(counts_a.elements(), counts_b.elements(), 1, weighting)
 
 
-def _draw_counts(random: np.random.Generator, length: int) -> Arguments:
-    first, second = draw_pair(random, length, _WORDS)
+def _random_counts(rng: np.random.Generator, length: int) -> Arguments:
+    first, second = random_pair(rng, length, _WORDS)
     return Counter(first), Counter(second)
 
 
-def _draw_weighted_counts(random: np.random.Generator, length: int) -> Arguments:
-    return *_draw_counts(random, length), str(random.choice(["binary", "count"]))
+def _random_weighted_counts(rng: np.random.Generator, length: int) -> Arguments:
+    return *_random_counts(rng, length), str(rng.choice(["binary", "count"]))
 
 
 def _judge_vector(result: Any, expected: dict[str, int]) -> str:
     """An n-gram that both sentences have may be left out, or be given the value 0."""
-    return entries({ngram: value for ngram, value in result.items() if value != 0}, expected)
-
-
-def _only_one_side(failure: Failure) -> bool:
-    counts_a, counts_b, _ = failure.case.arguments
-    only_in_a = counts_a.keys() - counts_b.keys()
-    only_in_b = counts_b.keys() - counts_a.keys()
-    return failure.result.keys() in (only_in_a, only_in_b)
+    nonzero = {ngram: value for ngram, value in result.items() if value != 0}
+    return judge_dictionary(nonzero, expected)
 
 
 def _only_values_are_wrong(failure: Failure) -> bool:
     return failure.result.keys() == failure.case.expected.keys()
 
 
-def _shares_a_word_unequally(counts_a: Counter[str], counts_b: Counter[str], _: str) -> bool:
-    return any(counts_a[word] != counts_b[word] for word in counts_a & counts_b)
-
-
 _DISSIMILARITY = Exercise(
+    function="dissimilarity",
+    worked_example="""
+        dissimilarity(Counter({"it": 2, "rose": 1}), Counter({"it": 1, "fell": 3}), "count")
+        Both sentences have "it", so it is left out, even though its two counts differ.
+        Only the first has "rose" (once), and only the second has "fell" (3 times).
+        With "count", these counts are the values. With "binary", both values would be 1.
+        Result: {"rose": 1, "fell": 3}
+    """,
     reference=_dissimilarity,
     examples=[(*pair, weighting) for pair in _COUNTED_PAIRS for weighting in ("binary", "count")],
-    draw=_draw_weighted_counts,
+    random_input=_random_weighted_counts,
     sizes=LENGTHS,
     judge=_judge_vector,
     hints=[
-        if_only_when(lambda a, b, _: not a or not b, "A sentence may be empty."),
-        Hint("Look at both sentences, not only one.", _only_one_side),
+        hint_for_inputs(lambda a, b, _: not a or not b, "A sentence may be empty."),
         Hint(
-            "What should a repeated word count for, under each weighting and in either sentence?",
+            "Check the value of a repeated word, for each weighting and in each sentence.",
             _only_values_are_wrong,
         ),
-        if_only_when(lambda a, b, _: _has_capitals(a, b), _CAPITALS),
-        if_only_when(
-            _shares_a_word_unequally,
-            "A word that both sentences have is shared, even if not equally often.",
-        ),
+        hint_for_inputs(lambda a, b, _: _has_capitals(a, b), _CAPITALS),
     ],
     may_change_input=True,
 )
@@ -173,11 +154,11 @@ def _dot_product(u: dict[str, float], v: dict[str, float]) -> float:
     return (pd.Series(u, dtype=float) * pd.Series(v, dtype=float)).sum()
 
 
-def _draw_vectors(random: np.random.Generator, length: int) -> Arguments:
-    vectors = [dict(counts) for counts in _draw_counts(random, length)]
-    if random.random() < 0.5:
+def _random_vectors(rng: np.random.Generator, length: int) -> Arguments:
+    vectors = [dict(counts) for counts in _random_counts(rng, length)]
+    if rng.random() < 0.5:
         for vector in vectors:
-            vector[LEX] = int(random.integers(9)) / 8
+            vector[LEX] = int(rng.integers(9)) / 8
     return tuple(vectors)
 
 
@@ -185,11 +166,14 @@ def _has_fractions(u: dict[str, float], v: dict[str, float]) -> bool:
     return any(value % 1 for value in [*u.values(), *v.values()])
 
 
-def _shares_a_weight_other_than_one(u: dict[str, float], v: dict[str, float]) -> bool:
-    return any(u[ngram] != 1 or v[ngram] != 1 for ngram in u if ngram in v)
-
-
 _KERNEL = Exercise(
+    function="kernel",
+    worked_example="""
+        kernel({"up": 2, "not": 1, "so": 5}, {"not": 3, "up": 4})
+        Only "up" and "not" are in both vectors. The second lacks "so", which adds 0.
+        Multiply the two values of each shared key, and add the products: 2 * 4 + 1 * 3.
+        Result: 11
+    """,
     reference=_dot_product,
     examples=[
         ({"rose": 1, "fell": 1}, {"rose": 1, "up": 1}),
@@ -197,13 +181,11 @@ _KERNEL = Exercise(
         ({"up": 1, LEX: 0.5}, {LEX: 0.25}),
         ({}, {"rose": 1}),
     ],
-    draw=_draw_vectors,
+    random_input=_random_vectors,
     sizes=LENGTHS,
     hints=[
-        if_only_when(lambda u, v: not u or not v, "A vector may be empty."),
-        if_only_when(_has_fractions, "Values are not always whole numbers."),
-        if_only_when(_shares_a_weight_other_than_one, "Values are not always 1: multiply them."),
-        if_only_when(lambda u, v: u.keys() != v.keys(), "Only n-grams in both vectors count."),
+        hint_for_inputs(lambda u, v: not u or not v, "A vector may be empty."),
+        hint_for_inputs(_has_fractions, "Values are not always whole numbers."),
     ],
 )
 
@@ -217,22 +199,27 @@ def _lex(counts_a: Counter[str], counts_b: Counter[str]) -> float:
 
 
 _LEX = Exercise(
+    function="lex",
+    worked_example="""
+        lex(Counter({"no": 2, "way": 1}), Counter({"no": 2}))
+        The sentences share 1 type, "no".
+        Their lengths, with repeats, are 3 and 2, so the mean length is 2.5.
+        Divide the number of shared types by the mean length: 1 / 2.5.
+        Result: 0.4
+    """,
     reference=_lex,
     examples=_COUNTED_PAIRS,
-    draw=_draw_counts,
+    random_input=_random_counts,
     sizes=LENGTHS,
     hints=[
         ROUNDED,
-        if_only_when(lambda a, b: not a and not b, "Both sentences are empty."),
-        if_only_when(lambda a, b: not a or not b, "One sentence is empty."),
-        if_only_when(
+        hint_for_inputs(lambda a, b: not a and not b, "Both sentences are empty."),
+        hint_for_inputs(lambda a, b: not a or not b, "One sentence is empty."),
+        hint_for_inputs(
             lambda a, b: has_repeats(list(a.elements()), list(b.elements())),
-            "What should a repeated word count for, above the line and below it?",
+            "A repeated word counts once in the numerator, but every time in the lengths.",
         ),
-        if_only_when(_has_capitals, _CAPITALS),
-        if_only_when(
-            lambda a, b: a.total() != b.total(), "The lengths differ: take their exact mean."
-        ),
+        hint_for_inputs(_has_capitals, _CAPITALS),
     ],
     may_change_input=True,
 )
@@ -251,42 +238,32 @@ def _default_c(gram: np.ndarray) -> float:
     return svmlight_c(lengths[:, None])  # vectors of one entry, with those lengths
 
 
-def _draw_gram(random: np.random.Generator, n_vectors: int) -> Arguments:
-    vectors = random.integers(3, size=(n_vectors, 4)).astype(float)
+def _random_gram(rng: np.random.Generator, n_vectors: int) -> Arguments:
+    vectors = rng.integers(3, size=(n_vectors, 4)).astype(float)
     vectors[0, 0] = 1  # so that not all are empty
     if n_vectors > 3:
-        vectors[:, -1] = random.random(n_vectors)  # like Lex
+        vectors[:, -1] = rng.random(n_vectors)  # like Lex
         vectors[-1] = 0
     return _gram(vectors)
 
 
 _DEFAULT_C = Exercise(
+    function="default_c",
+    worked_example="""
+        default_c(np.array([[1.0, 2.0], [2.0, 9.0]]))
+        The diagonal holds each vector's dot product with itself, its squared length: 1 and 9.
+        So the lengths are 1 and 3, and their mean is 2. C is 1 / 2 ** 2.
+        Result: 0.25
+    """,
     reference=_default_c,
     examples=[
         _gram([[3, 4], [4, 3]]),
         _gram([[1, 0], [3, 4], [0, 2]]),
         _gram([[1, 0], [0, 1], [0, 4]]),
     ],
-    draw=_draw_gram,
+    random_input=_random_gram,
     sizes=[*[1, 2, 3, 4, 5, 6] * 5, 20, 100, 1500],
-    hints=[
-        ROUNDED,
-        if_it_acts_like(
-            lambda gram: 1 / gram.diagonal().mean(),
-            "The lengths differ: do you square first, or average first?",
-        ),
-        if_it_acts_like(
-            lambda gram: 1 / gram.diagonal().mean() ** 2,
-            "A vector's dot product with itself is its length squared.",
-        ),
-        if_it_acts_like(
-            lambda gram: _default_c(gram) ** 0.5, "The formula squares the mean length."
-        ),
-        if_it_acts_like(
-            lambda gram: 1 / np.sqrt(gram).mean() ** 2,
-            "Which entries hold a vector's squared length?",
-        ),
-    ],
+    hints=[ROUNDED],
 )
 
 EXERCISES = {

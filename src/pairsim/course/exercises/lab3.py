@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pairsim.course.exercise import Arguments, Exercise, Failure, Hint
-from pairsim.course.hints import ROUNDED, if_it_acts_like, if_only_when
-from pairsim.course.judges import entries, number
+from pairsim.course.hints import ROUNDED, hint_for_inputs
+from pairsim.course.judges import judge_dictionary
 from pairsim.similarity.agreement import against_the_rest, alpha
 
 Items = list[list[float]]
@@ -26,13 +26,13 @@ def unequal(x: float, y: float) -> float:
     return float(x != y)
 
 
-def _draw_ratings(random: np.random.Generator, n_items: int) -> np.ndarray:
-    """Items by raters, with holes. Some are not whole numbers, as when biases are subtracted."""
-    n_raters = len(_RATERS) if n_items > 4 else int(random.integers(2, 5))
-    ratings = random.integers(6, size=(n_items, n_raters)).astype(float)
-    if random.random() < 0.3:
-        ratings -= random.choice([0, 0.25, 0.5], n_raters)
-    skipped = random.random(ratings.shape) < 0.25
+def _random_ratings(rng: np.random.Generator, n_items: int) -> np.ndarray:
+    """Items by raters. Some ratings are missing, and some are fractions, as in the lab."""
+    n_raters = len(_RATERS) if n_items > 4 else int(rng.integers(2, 5))
+    ratings = rng.integers(6, size=(n_items, n_raters)).astype(float)
+    if rng.random() < 0.3:
+        ratings -= rng.choice([0, 0.25, 0.5], n_raters)
+    skipped = rng.random(ratings.shape) < 0.25
     skipped[0] = False  # so that every rater can be compared with the others
     ratings[skipped] = np.nan
     if ratings[0, 0] == ratings[0, 1]:  # alpha is undefined if all are equal
@@ -65,38 +65,35 @@ def _by_hand() -> dict[str, float]:
     return {"observed": observed, "expected": expected, "alpha": 1 - observed / expected}
 
 
-def _expected_is_over_36_pairs(failure: Failure) -> bool:
-    over_36_pairs = failure.case.expected["expected"] * 30 / 36
-    return not number(failure.result["expected"], over_36_pairs, tolerance=0.01)
-
-
-def _is_nearly_right(failure: Failure) -> bool:
-    return not entries(failure.result, failure.case.expected, tolerance=0.05)
+def _is_nearly_correct(failure: Failure) -> bool:
+    return not judge_dictionary(failure.result, failure.case.expected, tolerance=0.05)
 
 
 _BY_HAND = Exercise(
+    function="by_hand",
+    worked_example="""
+        A smaller table has two items, one rated 1 and 2, and the other rated 4 and 4.
+        Within the items, the squared differences are 1 and 0. Their mean is 0.5.
+        The four ratings 1, 2, 4, 4 make 6 pairs, with the squared differences 1, 9, 9, 4, 4, 0.
+        Their mean is 27 / 6 = 4.5. So alpha is 1 - 0.5 / 4.5.
+        Result: {"observed": 0.5, "expected": 4.5, "alpha": 0.89}
+    """,
     reference=_by_hand,
     examples=[()],
-    judge=partial(entries, tolerance=0.01),
+    judge=partial(judge_dictionary, tolerance=0.01),
     hints=[
-        Hint("Six ratings make 6 × 5 ordered pairs.", _expected_is_over_36_pairs),
-        Hint("That is close. Give two decimals, and round only at the end.", _is_nearly_right),
+        Hint("That is close. Give two decimals, and round only at the end.", _is_nearly_correct),
     ],
 )
 
 
-def _draw_items(random: np.random.Generator, n_items: int) -> Arguments:
-    items = [row[~np.isnan(row)].tolist() for row in _draw_ratings(random, n_items)]
-    return items, squared if random.random() < 0.7 else unequal
+def _random_items(rng: np.random.Generator, n_items: int) -> Arguments:
+    items = [row[~np.isnan(row)].tolist() for row in _random_ratings(rng, n_items)]
+    return items, squared if rng.random() < 0.7 else unequal
 
 
 def _sizes_differ(items: Items, distance: Distance) -> bool:
     return len({len(item) for item in items if len(item) > 1}) > 1
-
-
-def _expected_with_own_pairs(items: Items, distance: Distance) -> float:
-    n_ratings = sum(len(item) for item in items if len(item) > 1)
-    return _expected(items, distance) * (n_ratings - 1) / n_ratings
 
 
 _ITEMS: list[Arguments] = [
@@ -107,45 +104,53 @@ _ITEMS: list[Arguments] = [
 ]
 _DISAGREEMENT_HINTS = [
     ROUNDED,
-    if_only_when(lambda items, distance: distance is unequal, "Use the distance that is given."),
-    if_only_when(
+    hint_for_inputs(lambda items, distance: distance is unequal, "Use the `distance` argument."),
+    hint_for_inputs(
         lambda items, distance: any(len(item) < 2 for item in items),
-        "Leave out items with fewer than two ratings: a lone one has nothing to compare with.",
+        "Leave out items with fewer than two ratings: they have no pair to compare.",
     ),
-    if_only_when(
+    hint_for_inputs(
         lambda items, distance: any(rating % 1 for item in items for rating in item),
         "Ratings are not always whole numbers.",
     ),
 ]
 
 _OBSERVED = Exercise(
+    function="observed",
+    worked_example="""
+        observed([[0, 0, 3], [1, 2], [5]], squared)
+        The last item has only one rating, so it is left out. That leaves 5 ratings.
+        In the first item, each 0 has the distances 0 and 9 to the others, with a mean of 4.5.
+        The 3 has the distances 9 and 9, with a mean of 9. In the second item, both means are 1.
+        Average over the 5 ratings: (4.5 + 4.5 + 9 + 1 + 1) / 5.
+        Result: 4
+    """,
     reference=_observed,
     examples=_ITEMS,
-    draw=_draw_items,
+    random_input=_random_items,
     sizes=_N_ITEMS,
     hints=[
         *_DISAGREEMENT_HINTS,
-        if_only_when(_sizes_differ, "Items differ in size, and each rating counts equally."),
-        if_it_acts_like(
-            lambda items, distance: _observed(items, distance) / 2,
-            "That is half. Take each pair of ratings in both orders.",
-        ),
+        hint_for_inputs(_sizes_differ, "Items differ in size. Give each rating the same weight."),
     ],
     may_change_input=True,
 )
 
 _EXPECTED = Exercise(
+    function="expected",
+    worked_example="""
+        expected([[1, 2], [4, 4], [5]], squared)
+        The last item has only one rating, so it is left out. Pool the rest: 1, 2, 4, 4.
+        A rating is never paired with itself, so there are 4 * 3 = 12 ordered pairs.
+        Their distances are 1, 9, 9, 4, 4 and 0, each in both orders. The mean is 54 / 12.
+        Result: 4.5
+    """,
     reference=_expected,
     examples=_ITEMS,
-    draw=_draw_items,
+    random_input=_random_items,
     sizes=_N_ITEMS,
     hints=[
         *_DISAGREEMENT_HINTS,
-        if_it_acts_like(_expected_with_own_pairs, "A rating is never compared with itself."),
-        if_it_acts_like(
-            lambda items, distance: _expected(items, distance) / 2,
-            "That is half. Take each pair of ratings in both orders.",
-        ),
     ],
     may_change_input=True,
 )
@@ -163,27 +168,26 @@ def _biases(table: pd.DataFrame) -> dict[str, float]:
     return against_the_rest(table)["bias"].to_dict()
 
 
-def _against_everyone(table: pd.DataFrame) -> dict[str, float]:
-    return table.sub(table.mean(axis="columns"), axis="index").mean().to_dict()
-
-
 _BIASES = Exercise(
+    function="biases",
+    worked_example="""
+        biases(pd.DataFrame({"owl": [1, 2], "fox": [2, 4], "bee": [4, None]}))
+        On the first item, owl gave 1, and the mean of the other raters is 3: a difference of -2.
+        On the second item, owl gave 2, and the only other rating is 4: again -2.
+        For fox, the differences are 2 - 2.5 and 4 - 2. For bee, there is only one: 4 - 1.5.
+        Each rater's bias is the mean of their differences.
+        Result: {"owl": -2, "fox": 0.75, "bee": 2.5}
+    """,
     reference=_biases,
     examples=[_table([[1, 2, 4], [3, 3, 5]]), _table([[1, 2, 4], [5, None, 4], [0, None, None]])],
-    draw=lambda random, n_items: _table(_draw_ratings(random, n_items)),
+    random_input=lambda rng, n_items: _table(_random_ratings(rng, n_items)),
     sizes=_N_ITEMS,
-    judge=entries,
+    judge=judge_dictionary,
     hints=[
         ROUNDED,
-        if_it_acts_like(
-            _against_everyone, "Leave a rater out of the mean that they are compared with.", entries
-        ),
-        if_it_acts_like(
-            lambda table: _biases(-table), "A strict rater has a negative bias.", entries
-        ),
-        if_only_when(
+        hint_for_inputs(
             lambda table: table.isna().any(axis=None),
-            "Some ratings are missing. Compare only on items that both sides rated.",
+            "Some ratings are missing. Use only items that this rater and another one rated.",
         ),
     ],
 )

@@ -8,17 +8,17 @@ import numpy as np
 LENGTHS = [*[1, 2, 3, 4, 5, 6] * 10, *range(7, 41, 2)]
 
 
-def draw_pair(
-    random: np.random.Generator, length: int, words: Sequence[str]
+def random_pair(
+    rng: np.random.Generator, length: int, words: Sequence[str]
 ) -> tuple[list[str], list[str]]:
     """A sentence of `length` words and one of up to that many, in either order."""
-    in_use = random.choice(words, min(length + 2, len(words)), replace=False)
+    in_use = rng.choice(words, min(length + 2, len(words)), replace=False)
     # Without some that have no repeats, a hint about repeats would seem to fit every mistake.
-    may_repeat = length > len(in_use) or random.random() < 0.6
-    shorter = random.integers(length // 2, length + 1)
-    first = random.choice(in_use, length, replace=may_repeat).tolist()
-    second = random.choice(in_use, shorter, replace=may_repeat).tolist()
-    return (first, second) if random.random() < 0.5 else (second, first)
+    may_repeat = length > len(in_use) or rng.random() < 0.6
+    shorter = rng.integers(length // 2, length + 1)
+    first = rng.choice(in_use, length, replace=may_repeat).tolist()
+    second = rng.choice(in_use, shorter, replace=may_repeat).tolist()
+    return (first, second) if rng.random() < 0.5 else (second, first)
 
 
 def split_pairs(*pairs: tuple[str, str]) -> list[tuple[list[str], list[str]]]:

@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from pairsim.errors import DataError, RunError
 
-COMMANDS = ("run", "fetch", "extras", "mine", "analyse", "course", "site")
+COMMANDS = ("run", "fetch", "extras", "mine", "analyse", "course", "mark", "site")
 
 
 def _parser() -> argparse.ArgumentParser:

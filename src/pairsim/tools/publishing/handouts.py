@@ -19,6 +19,7 @@ _SOLUTION = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _ANY_MARKER = re.compile(r"#\s*(BEGIN|END)\s*SOLUTION", re.I)
+_RECORDED_TRIAL = re.compile(r"^trials\.record\(.*\n", re.MULTILINE)  # from running lab 5
 _LINK_TO_NOTEBOOK = re.compile(r"\[([^][]+)\]\([^():]+\.ipynb[^()]*\)")
 _BLANKS = {"markdown": "*Your answer here.*", "code": "# Your experiment here."}
 _KEPT_METADATA = ("kernelspec", "language_info")
@@ -94,4 +95,5 @@ def _blank_out(cell: Any) -> None:
         cell.pop("attachments", None)
     else:
         cell.source = _SOLUTION.sub(r"\1raise NotImplementedError  # Your code here.", cell.source)
+        cell.source = _RECORDED_TRIAL.sub("", cell.source)
     cell.metadata = {"tags": ["parameters"]} if "parameters" in tags else {}
