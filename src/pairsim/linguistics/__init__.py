@@ -1,1 +1,1 @@
-"""Parses and WordNet, for the optional notebook on rivals and syntax. They need the extras."""
+"""Parses and WordNet, for the optional notebook on competing systems. They need the extras."""

@@ -12,7 +12,7 @@ INFORMATION_CONTENT = "corpora/wordnet_ic/ic-bnc.dat"
 
 
 def is_installed(part: str) -> bool:
-    """Whether one of the four parts above is there, from whichever installer."""
+    """Whether one of the four parts above is installed, by any installer."""
     if part in (SPACY, ENGLISH_MODEL):
         try:
             return metadata.version(part).startswith(SERIES)
@@ -39,7 +39,7 @@ def require_extras() -> None:
     for part, name in names.items():
         if not is_installed(part):
             raise RunError(
-                f"The notebook on rivals and syntax needs {name}, which is not installed. "
+                f"The notebook on competing systems needs {name}, which is not installed. "
                 "Install all that it needs with `pairsim extras` (in a clone: "
                 "`./run_all.sh extras`)."
             )

@@ -1,7 +1,8 @@
-"""How alike two words are in WordNet, by five classic measures.
+"""The similarity of two words in WordNet, by five classic measures.
 
-NLTK has them for two senses. The best over all senses of two words takes it hours on a corpus.
-Here each word lists the concepts above its senses once, and two words meet in those they share.
+NLTK computes them for two senses, and needs hours to compare all senses of a corpus's words.
+Here, the concepts above a word's senses are listed once, and two words are compared through the
+concepts that both lists contain.
 """
 
 import math
@@ -21,7 +22,7 @@ class Concept(NamedTuple):
     information: float  # -log of its share of the British National Corpus
     depth: int  # 1 at the top
     steps: int  # down to the word's nearest sense
-    sense_information: float  # of the word's commonest sense below it
+    sense_information: float  # of the word's most frequent sense below it
 
 
 class Similarities(NamedTuple):
@@ -40,9 +41,9 @@ UNRELATED = Similarities(0, 0, 0, 0, 0)
 
 @cache
 def concepts(lemma: str, pos: str, senses: int | None = None) -> dict[str, Concept]:
-    """By name, the senses of a noun or verb and all that is above them; nothing for other words.
+    """The senses of a noun or verb and their hypernyms, by name. Other words have none.
 
-    `pos` is a part of speech as `parse` gives it. `senses` keeps only so many, commonest first.
+    `pos` is a part of speech as `parse` gives it. `senses=3` keeps the three most frequent.
     """
     if pos not in _WORDNET_POS:
         return {}
@@ -66,12 +67,12 @@ def similarities(first: str, second: str, pos: str, senses: int | None = None) -
     shared = ours.keys() & theirs.keys()
     if not shared:
         return UNRELATED
-    meetings = [_through(ours[name], theirs[name], _WORDNET_POS[pos]) for name in shared]
-    return Similarities(*map(max, zip(*meetings, strict=True)))
+    measures = [_through(ours[name], theirs[name], _WORDNET_POS[pos]) for name in shared]
+    return Similarities(*map(max, zip(*measures, strict=True)))
 
 
 def _through(ours: Concept, theirs: Concept, pos: str) -> tuple[float, ...]:
-    """The measures, for two words that meet in one concept."""
+    """The five measures for two words, through one concept that is above both."""
     shared = ours.information
     both = ours.sense_information + theirs.sense_information
     steps = ours.steps + theirs.steps
@@ -85,7 +86,7 @@ def _through(ours: Concept, theirs: Concept, pos: str) -> tuple[float, ...]:
 
 @cache
 def _above(sense: Any) -> list[tuple[str, Concept]]:
-    """A sense and its hypernyms, once for each way up to them."""
+    """A sense and its hypernyms, once for each path that leads to them."""
     own = _information(sense)
     is_verb = sense.pos() == "v"
     found = []
@@ -99,12 +100,12 @@ def _above(sense: Any) -> list[tuple[str, Concept]]:
 
 
 def _information(sense: Any) -> float:
-    """A sense that the corpus lacks counts as seen once."""
+    """The information content of a sense. One that the corpus lacks counts as seen once."""
     counts = _counts()[sense.pos()]
     return math.log(counts[0] / max(counts[sense.offset()], 1))
 
 
 @cache
 def _counts() -> dict[str, dict[int, float]]:
-    """By part of speech and sense; under 0 stands the total."""
+    """Corpus counts, by part of speech and sense. The key 0 holds the total."""
     return wordnet_ic.ic("ic-bnc.dat")

@@ -9,7 +9,7 @@ Tree: TypeAlias = Sequence[tuple[str, int | None]]
 
 
 class _Postorder:
-    """A tree's nodes, each after its children, under one more node that joins all its roots."""
+    """A tree's nodes, each after its children. One extra node joins all its roots."""
 
     def __init__(self, tree: Tree) -> None:
         children = defaultdict(list)
@@ -44,7 +44,10 @@ def tree_distance(first: Tree, second: Tree) -> int:
 def _fill_in(
     subtrees: list[list[int]], a: _Postorder, b: _Postorder, root_a: int, root_b: int
 ) -> None:
-    """As for strings: `table[i][j]` is the distance between the first i and the first j nodes."""
+    """Add to `subtrees` the distances that follow from comparing two key roots.
+
+    As for strings, `table[i][j]` is the distance between the first i and the first j nodes.
+    """
     start_a, start_b = a.starts[root_a], b.starts[root_b]
     nodes_b = range(start_b, root_b + 1)
     table = [list(range(len(nodes_b) + 1))]
