@@ -48,7 +48,7 @@ def _print_samples(corpora: set[str]) -> None:
     samples = sorted(filter(is_sample, corpora))
     if not samples:
         return
-    print(f"SAMPLE DATA replaced real corpora: {', '.join(samples)}. {GET_REAL_DATA}")
+    print(f"SAMPLE DATA ({', '.join(samples)}) was used instead of real corpora. {GET_REAL_DATA}")
     if len(samples) == len(corpora):
         print("No published number was checked.")
     else:
