@@ -1,6 +1,6 @@
 """`pairsim mine`: from two texts or folders to tables of pairs, and sheets for annotators."""
 
-from dataclasses import dataclass
+from argparse import Namespace
 from pathlib import Path
 
 import pandas as pd
@@ -21,24 +21,11 @@ from pairsim.tools.reading.readers import read_pairs
 Documents = dict[str, tuple[list[str], list[str]]]  # by name, the sentences of both texts
 
 
-@dataclass(frozen=True)
-class Options:
-    """The values of the command's arguments; `pairsim mine --help` explains each."""
+def write_pairs(options: Namespace, out: Path) -> None:
+    """Write candidates.csv, aligned.csv and any sheets into `out`: all of them, or none.
 
-    a: Path
-    b: Path
-    sheets: int | None
-    size: int
-    draw_from: str | None
-    threshold: float | None
-    examples: Path | None
-    read_as: str | None
-    language: str
-    encoding: str | None
-
-
-def write_pairs(options: Options, out: Path) -> None:
-    """Write candidates.csv, aligned.csv and any sheets into `out`: all of them, or none."""
+    `options` has the arguments of `pairsim mine`, whose help explains each.
+    """
     language_code(options.language)  # a bad one is refused once, not for every file
     files = paired_files(options.a, options.b)
     documents = _documents(files, options)
@@ -65,7 +52,7 @@ def write_pairs(options: Options, out: Path) -> None:
         print(f"When the sheets are filled in, run: {shell_command(command)}")
 
 
-def _documents(files: dict[str, tuple[Path, Path]], options: Options) -> Documents:
+def _documents(files: dict[str, tuple[Path, Path]], options: Namespace) -> Documents:
     paths_a, paths_b = zip(*files.values(), strict=True)
     texts = read_texts([*paths_a, *paths_b], options.language, options.encoding, options.read_as)
     describe(options.a, {path: texts[path] for path in paths_a})
@@ -77,8 +64,10 @@ def _documents(files: dict[str, tuple[Path, Path]], options: Options) -> Documen
 
 
 def _tables(
-    documents: Documents, examples: pd.DataFrame | None, options: Options
+    documents: Documents, examples: pd.DataFrame | None, options: Namespace
 ) -> dict[str, pd.DataFrame]:
+    threshold = THRESHOLD if options.threshold is None else options.threshold
+    aligned = align(documents, options.language, threshold)  # first: it refuses a bad threshold
     if options.a.is_dir():
         candidates = mine_documents(documents, options.language, examples=examples)
     else:
@@ -88,8 +77,6 @@ def _tables(
         raise DataError(f"No two different sentences of {options.a} and {options.b} are similar.")
     print(f"Found {len(candidates):,} candidate pairs.")
 
-    threshold = THRESHOLD if options.threshold is None else options.threshold
-    aligned = align(documents, options.language, threshold)
     identical = (aligned["text_a"] == aligned["text_b"]).sum()
     print(f"Aligned {len(aligned):,} pairs, {identical:,} of them identical.")
     if options.a.is_dir():

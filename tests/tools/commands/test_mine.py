@@ -74,6 +74,8 @@ def test_a_sheet_is_never_overwritten(pairs, tmp_path, capsys):
         ("Il pleut.\n", [], "same sentences"),
         ("Zzz.", [], "are similar"),
         ("Il pleuvait.", ["--size", "5"], "give --sheets"),
+        ("Il pleuvait.", ["--threshold", "50"], "from 0 to 1"),
+        ("Il pleuvait.", ["--threshold", "nan"], "from 0 to 1"),
         ("Il pleuvait.", ["--examples", "none.csv"], "none.csv"),
     ],
 )

@@ -6,7 +6,6 @@ DIR/candidates.csv, and the sheets to DIR/sheets/. A sheet is never overwritten.
 """
 
 import argparse
-from dataclasses import fields
 from pathlib import Path
 
 from pairsim.errors import DataError
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--threshold",
         metavar="T",
-        type=_share,
+        type=float,
         help="minimum similarity of an aligned pair, from 0 to 1; raise it for higher precision",
     )
     add("--examples", metavar="FILE", type=_path, help="parallel pairs, to train a classifier on")
@@ -53,19 +52,11 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _share(text: str) -> float:
-    is_number = text.replace(".", "", 1).isdecimal()
-    if not is_number or float(text) > 1:
-        raise argparse.ArgumentTypeError(f"give a number from 0 to 1, not {text!r}")
-    return float(text)
-
-
 def main(args: argparse.Namespace) -> int:
-    from pairsim.tools.mining import Options, write_pairs  # slow to import
+    from pairsim.tools.mining import write_pairs  # slow to import
 
     if (args.size or args.draw_from) and not args.sheets:
         raise DataError("--size and --draw-from apply to the sheets; give --sheets N too.")
-    values = {field.name: getattr(args, field.name) for field in fields(Options)}
-    values["size"] = args.size or _DEFAULT_SIZE
-    write_pairs(Options(**values), output_folder(args.out))
+    args.size = args.size or _DEFAULT_SIZE
+    write_pairs(args, output_folder(args.out))
     return 0

@@ -26,7 +26,10 @@ def summarise(results: Path, written: list[Path], committed: Path) -> str | None
     for corpus, files in sorted(outcome.not_compared.items()):
         if not is_sample(corpus):
             print(f"Not compared, since none are committed for {corpus}: {', '.join(files)}")
-    _print_samples({corpus for record in records.values() for corpus in record.get("corpora", ())})
+    corpora = {corpus for record in records.values() for corpus in record.get("corpora", ())}
+    if samples := sorted(filter(is_sample, corpora)):
+        print(f"SAMPLE DATA ({', '.join(samples)}) was used, not real corpora. {GET_REAL_DATA}")
+        print("No published number was checked on sample data.")
     return _reason_to_fail(outcome)
 
 
@@ -42,17 +45,6 @@ def _print_matches(outcome: Outcome) -> None:
         )
     else:
         print("No number was compared with the committed results.")
-
-
-def _print_samples(corpora: set[str]) -> None:
-    samples = sorted(filter(is_sample, corpora))
-    if not samples:
-        return
-    print(f"SAMPLE DATA ({', '.join(samples)}) was used instead of real corpora. {GET_REAL_DATA}")
-    if len(samples) == len(corpora):
-        print("No published number was checked.")
-    else:
-        print("No published number was checked for those corpora.")
 
 
 def _reason_to_fail(outcome: Outcome) -> str | None:
