@@ -12,7 +12,7 @@ import pandas as pd
 from cycler import cycler
 from IPython.display import display
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
@@ -93,7 +93,7 @@ def show_figure(
 
 
 def _pin_legends(figure: Figure) -> None:
-    """Or a legend under the axes would follow the picture's edge down, and cover the note."""
+    """Fix the legends in place, so that one under the axes does not move down onto the note."""
     layout = figure.get_layout_engine()
     if layout is None or not figure.legends:
         return
@@ -104,14 +104,18 @@ def _pin_legends(figure: Figure) -> None:
         legend.set_bbox_to_anchor(box.frozen(), figure.transFigure)
 
 
-def score_bars(scores: pd.DataFrame) -> Figure:
-    """The second paper's Figure 1: how many pairs got each score, a bar for each column."""
+def score_bars(scores: pd.DataFrame, panel: SubFigure | None = None) -> Figure | SubFigure:
+    """The second paper's Figure 1: how many pairs got each score, a bar for each column.
+
+    It is drawn in `panel`, or else in a new figure, which is returned.
+    """
     people = [name for name in scores if name not in ("Avg", "Vote")]
     shades = plt.colormaps["viridis"](np.linspace(0, 1, len(people)))
     palette = _PALETTE if len(people) <= len(_PALETTE) else shades
     colours = dict(zip(people, palette, strict=False)) | {"Avg": BLACK, "Vote": GREY}
 
-    figure, axes = plt.subplots(figsize=(7, 4.4), layout="constrained")
+    figure = panel or plt.figure(figsize=(7, 4.4), layout="constrained")
+    axes = figure.subplots()
     own_colours = [colours[name] for name in scores]
     _score_counts(scores).plot.bar(ax=axes, width=0.85, rot=0, color=own_colours, legend=False)
     axes.set(xlabel="Score", ylabel="Pairs")
@@ -155,7 +159,7 @@ def correlation_map(correlations: pd.DataFrame, axes: Axes, low: float = 0) -> N
 def interval_plot(
     axes: Axes, labels: ArrayLike, middle: ArrayLike, low: ArrayLike, high: ArrayLike
 ) -> None:
-    """A dot with its interval for each label, from the top down."""
+    """A dot with its confidence interval for each label, from the top down."""
     rows = np.arange(len(np.asarray(middle)))
     axes.hlines(rows, low, high, color=BLUE)
     axes.plot(middle, rows, "o", color=BLUE)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pairsim.corpora.named import TITLES, is_sample
+from pairsim.corpora.named import DEFT, is_sample
 from pairsim.files import PUBLISHED
 from pairsim.reporting.results import read_result
 
 KERNELS, FRENCH = "Lintean and Rus 2011", "Cardon and Grabar 2020"
-OWN_CORPORA = {KERNELS: {"msrp", "msrp-tokenised"}, FRENCH: {"deft2020"}}
+OWN_CORPORA = {KERNELS: {"msrp", "msrp-tokenised"}, FRENCH: {DEFT}}
 COLUMNS = ["paper", "table", "row", "metric", "published", "reproduced", "corpus"]
 NO_VERDICT = "no verdict on the sample"
 CHANGED_SETTINGS = "no verdict with changed settings"
@@ -141,54 +141,38 @@ def _margins(rows: pd.DataFrame) -> list[Margin]:
 
 def caption(name: str, corpus: str) -> str:
     """What to call our version of one of the French paper's tables or figures."""
-    return (
-        name
-        if corpus in OWN_CORPORA[FRENCH]
-        else f"Analogue of {name}, {TITLES.get(corpus, 'your file')}"
-    )
+    return name if corpus == DEFT else f"Analogue of {name}"
 
 
-def is_complete(scores: pd.DataFrame) -> bool:
+def is_complete(scores: pd.DataFrame | pd.Series) -> bool:
     """Whether there are as many fully scored pairs as the French paper had."""
     return len(scores.dropna()) >= published("french_corpus")["pairs"].item()
 
 
 def french_corpus_note(corpus: str, scores: pd.DataFrame) -> str:
-    """The opening words of a notebook on the French paper: which corpus it runs on, and why."""
-    pairs = len(scores.dropna())
-    expected = published("french_corpus")["pairs"].item()
-    if corpus in OWN_CORPORA[FRENCH]:
-        reach = "the comparison is cell by cell" if is_complete(scores) else "it is **partial**"
+    """A paragraph of Markdown that introduces a corpus in a notebook on the French paper."""
+    pairs = f"{len(scores):,} pairs"
+    if corpus == DEFT:
+        extent = "cell by cell" if is_complete(scores) else "**partial**"
         return (
-            f"> **The paper's own corpus:** {pairs:,} scored pairs of its {expected:,}, so {reach}."
+            f"> **The paper's own corpus:** {pairs}, of which {len(scores.dropna()):,} have all "
+            f"five scores, so the comparison with the paper is {extent}."
         )
-    if corpus not in TITLES:
+    if corpus == "wivico-sts":
         return (
-            f"> **Your own file**, with {len(scores):,} pairs and {scores.shape[1]} annotators. "
-            "The paper's tables are shown for reference only."
+            f"> **French, model-labelled:** `{corpus}` has {pairs} from Wikipedia and Vikidia "
+            "(Ormaechea et al. 2023). Five separate *runs* of one language model, M1 to M5, scored "
+            "them with the paper's instructions. **No person scored them.**"
         )
-    credit = (
-        "its five annotators are simulated"
-        if is_sample(corpus)
-        else "five people, here called S1 to S5, scored them from 0 to 5 (Batanović, Cvetanović "
-        "and Nikolić 2018). They followed shared guidelines, where the French annotators "
-        "deliberately had none for the scores between 0 and 5"
-    )
-    return (
-        "> **Stand-in corpus.** The paper's own corpus needs a "
-        "[signed agreement](https://deft.lisn.upsaclay.fr/2020/), and is used as soon as "
-        "`t1-train.xml` and `t1-test.xml` are in `deft2020/` under the data folder. This run uses "
-        f"`{corpus}` ({TITLES[corpus]}), with {pairs:,} pairs: {credit}. The paper's tables are "
-        "shown for reference only."
-    )
-
-
-def vote_note(votes: pd.Series, pairs: pd.DataFrame | None) -> str:
-    """How often our Vote equals the one that the corpus file gives."""
-    if pairs is None or "vote" not in pairs or pairs["vote"].isna().all():
-        return "This corpus gives no vote of its own to compare ours with."
-    equal = (votes == pairs["vote"])[pairs["vote"].notna()]
-    return f"Our Vote equals the file's on {equal.sum():,} of {len(equal):,} pairs."
+    if corpus == "sts-news-sr":
+        return (
+            f"> **Serbian, scored by people:** `{corpus}` has {pairs} from the news (Batanović, "
+            "Cvetanović and Nikolić 2018). Its five annotators, S1 to S5, followed shared "
+            "guidelines, which the paper's annotators deliberately did not have."
+        )
+    if is_sample(corpus):
+        return f"> **The sample** has {pairs}, and its five annotators are simulated."
+    return f"> **Your own file** has {pairs} and {scores.shape[1]} annotators."
 
 
 def describe(rows: pd.DataFrame) -> str:

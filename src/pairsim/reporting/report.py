@@ -65,6 +65,7 @@ class Report:
         self.folder = output_folder(out_dir or notebook_folder())
         self.data = data
         self._settings = DEFAULT_SETTINGS | settings
+        self._uses_language = "language" in settings
         self.changed = changed_among(settings)
         if "vectors" in self.changed:
             self.changed["vectors"] = _name_of_vectors(self.changed["vectors"])
@@ -179,7 +180,9 @@ class Report:
         """Describe a corpus that is not the paper's, and return its language."""
         language = self.language_of(name)
         if "corpus" in self.changed:
-            facts = f"{name}: {pairs:,} pairs, read with language = {language}."
+            facts = f"{name}: {pairs:,} pairs."
+            if self._uses_language:
+                facts += f" They are read with language = {language}."
             show(pd.DataFrame({"The corpus of this run": [facts, *notes]}), index=False)
         return language
 
