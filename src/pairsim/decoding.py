@@ -1,5 +1,6 @@
 """From bytes to text: the one place where a file is decoded."""
 
+import codecs
 from pathlib import Path
 
 import chardet
@@ -8,6 +9,12 @@ from pairsim.errors import DataError
 
 BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# Unicode, and one Windows code page for each script. With more to choose from, chardet errs more.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "
+    "cp1250 cp1251 cp1252 cp1253 cp1255 cp1256 cp874 cp932 cp949 gb18030 big5"
+)
 _OTHER_FORMATS = {
     b"PAR1": "a Parquet file. Convert it: pandas.read_parquet(...).to_csv(..., index=False)",
     b"ARROW1": "an Arrow file. Convert it: pandas.read_feather(...).to_csv(..., index=False)",
@@ -19,14 +26,19 @@ _OTHER_FORMATS = {
 
 
 def encoding_of(path: Path, content: bytes, given: str | None) -> str:
-    """Unicode if the bytes show it; else the given encoding; else chardet's guess."""
+    """The given encoding, unless there is a byte order mark; otherwise chardet's guess."""
     for signature, description in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise DataError(f"{path}: this is {description}.")
-    found = chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "ascii"
-    if found.upper().startswith("UTF"):
-        return found.upper().removesuffix("-SIG")
-    return given or ("UTF-8" if found == "ascii" else found)
+    if given and not content.startswith(_BYTE_ORDER_MARKS):
+        return given
+    guess = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.split()
+    )
+    found = guess["encoding"] or "ascii"
+    if found == "ascii":
+        return "UTF-8"
+    return found.upper().removesuffix("-SIG") if found.upper().startswith("UTF") else found
 
 
 def decode(path: Path, content: bytes, given: str | None) -> tuple[str, str]:

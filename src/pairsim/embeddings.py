@@ -26,6 +26,7 @@ VectorSource: TypeAlias = "KeyedVectors | str | Path | None"
 _Row: TypeAlias = tuple[int, list[str]]  # a line's number and its cells
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 _FASTTEXT_SIGNATURE = b"\xba\x16\x4f\x2f"
+_PICKLE_SIGNATURE = re.compile(rb"\x80[\2-\5]")  # as gensim's own save() writes
 _HEADER_THEN_CONTROL_BYTE = re.compile(rb"\d+ \d+\n.*[\0-\x08]", re.DOTALL)
 _HEAD = 100_000  # bytes that show a file's format
 _NO_VECTOR = -1
@@ -37,7 +38,7 @@ _GLANCE = 200  # sentences that show whether the coverage is worth counting in f
 def word_vectors(
     source: VectorSource, sentences: Sequence[str], language: str, random_state: int | None = 0
 ) -> "KeyedVectors":
-    """Ready vectors as they are, those of a file, or else vectors trained on `sentences`."""
+    """The given vectors, those in the given file, or else vectors trained on `sentences`."""
     if source is None:
         return train_vectors(sentences, language, random_state)
     if isinstance(source, str | Path):
@@ -123,6 +124,12 @@ def _is_binary(path: Path, head: bytes) -> bool:
             "with it, or write one: gensim.models.fasttext.load_facebook_vectors(...)"
             ".save_word2vec_format(...)."
         )
+    if _PICKLE_SIGNATURE.match(head):  # loading a pickle could run any code
+        raise DataError(
+            f"{path}: a model saved by gensim, not a file of word vectors. Export them: "
+            'gensim.models.KeyedVectors.load(...).save_word2vec_format("vectors.txt"). For a '
+            "whole model, use gensim.models.Word2Vec.load(...).wv in place of the first call."
+        )
     _, _, after_first_line = head.partition(b"\n")
     second_line, _, _ = after_first_line.partition(b"\n")
     cells = second_line.decode("latin-1").split()
@@ -133,7 +140,7 @@ def _is_binary(path: Path, head: bytes) -> bool:
 
 
 def _rows(lines: Iterable[str]) -> Iterator[_Row]:
-    """Only spaces and tabs separate cells: fastText has the no-break space as a word."""
+    """Each line's number and cells. A no-break space is no separator: in fastText it is a word."""
     for number, line in enumerate(lines, start=1):
         spaced = line.lstrip(BYTE_ORDER_MARK).rstrip("\n").replace("\t", " ")
         cells = [cell for cell in spaced.split(" ") if cell]
@@ -144,7 +151,7 @@ def _rows(lines: Iterable[str]) -> Iterator[_Row]:
 def _text_vectors(
     path: Path, rows: Iterator[_Row], language: str, random_state: int | None
 ) -> "KeyedVectors":
-    """The first line tells word2vec's format from GloVe's, and both from a text to train on."""
+    """Vectors in word2vec's or GloVe's format, or else trained on the text; line 1 decides."""
     first_row = next(rows, None)
     if first_row is None:
         raise DataError(f"{path}: the file is empty.")
@@ -211,7 +218,7 @@ def _numbers(cells: list[str]) -> np.ndarray | None:
 def _parse_vectors(
     path: Path, rows: Iterable[_Row], size: int, promised: int | None = None
 ) -> "KeyedVectors":
-    """gensim's own text reader names no line when it fails, and accepts NaN."""
+    """The vectors in these rows. gensim's own reader accepts NaN, and names no line on failure."""
     from gensim.models import KeyedVectors
 
     found: dict[str, np.ndarray] = {}

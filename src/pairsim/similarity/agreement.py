@@ -6,13 +6,13 @@ import krippendorff
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse, stats
+from scipy import sparse
 
 from pairsim.errors import DataError
-from pairsim.evaluation import bootstrap_draws, middle_95, pearson
+from pairsim.evaluation import bootstrap_draws, middle_95
 from pairsim.similarity import coefficients
 from pairsim.similarity.score_list import ScoreList, points_of
-from pairsim.similarity.table_checks import check_table
+from pairsim.similarity.table_checks import check_table, unrelated_columns
 
 LEVELS = ("interval", "ordinal", "nominal", "ratio")
 _ORDER = (
@@ -21,11 +21,9 @@ _ORDER = (
 )
 _MOST_COINCIDENCES = 20_000_000  # krippendorff holds items × distinct values² numbers at once
 _MOST_CATEGORIES = 21  # on a finer scale, exact agreement says little
-_FEWEST_SHARED = 8  # items, to judge an annotator by
-_FALSE_ALARMS = 0.01  # the chance of naming anyone among annotators who all agree equally
 
 
-def alpha(scores: ArrayLike, level: str = "interval") -> float:
+def alpha(scores: ArrayLike, level: str = "interval", as_is: bool = False) -> float:
     """Krippendorff's alpha: how far annotators agree, beyond what chance would give.
 
     Parameters
@@ -34,9 +32,11 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
         A row for each item and a column for each annotator. A missing score is NaN, None or
         masked.
     level : {"interval", "ordinal", "nominal", "ratio"}, default "interval"
-        What a disagreement costs: its squared size; the squared number of scores that lie between
+        The cost of a disagreement: its squared size; the squared number of scores that lie between
         the two; the same for any two that differ; or its squared size relative to their sum. Only
         "nominal" takes words.
+    as_is : bool, default False
+        Accept a DataFrame that a check doubts.
 
     Returns
     -------
@@ -47,9 +47,9 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
     ------
     DataError
         If no item has two scores, if all scores are equal, or if a cell is no number. The nominal
-        and ratio levels also refuse large tables of continuous scores. A DataFrame is refused as
-        a file is: for a score far off the rest, a column of row numbers or of means, counts in
-        place of ratings, or if it seems transposed. An array is taken as it is.
+        and ratio levels also refuse large tables of continuous scores. A DataFrame is checked as
+        a file is: for a score that is off the scale, a column that is unrelated to the others or
+        derived from them, and a table that is transposed or holds counts. An array is not checked.
 
     See Also
     --------
@@ -67,14 +67,15 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
     """
     if level not in LEVELS:
         raise DataError(f"level must be one of {', '.join(LEVELS)}, not {level!r}.")
-    _, tally, values = _checked(scores, allow_words=level == "nominal", nominal=level == "nominal")
+    nominal = level == "nominal"
+    _, tally, values = _checked(scores, allow_words=nominal, nominal=nominal, as_is=as_is)
     n_items = tally.shape[0]
     is_large = n_items * len(values) ** 2 > _MOST_COINCIDENCES
     if level == "interval":
         return coefficients.interval_alpha(tally, values)(np.ones(n_items))
     if level == "ordinal":
         return coefficients.ordinal_alpha(tally)(np.ones(n_items))
-    if is_large and level == "nominal" and len(values) <= n_items:
+    if is_large and nominal and len(values) <= n_items:
         return coefficients.nominal_alpha(tally)(np.ones(n_items))
     if is_large:
         raise DataError(
@@ -87,15 +88,15 @@ def alpha(scores: ArrayLike, level: str = "interval") -> float:
     return float(krippendorff.alpha(None, counts, values, level))  # type: ignore[arg-type]
 
 
-def alpha_interval(scores: ArrayLike) -> tuple[float, float]:
-    """The 95% bootstrap interval of interval alpha, drawing items."""
-    _, tally, values = _checked(scores)
+def alpha_interval(scores: ArrayLike, as_is: bool = False) -> tuple[float, float]:
+    """The 95% confidence interval of interval alpha, from a bootstrap over the items."""
+    _, tally, values = _checked(scores, as_is=as_is)
     formula = coefficients.interval_alpha(tally, values)
     _, low, high = _with_intervals({"alpha": formula}, tally.shape[0])["alpha"]
     return low, high
 
 
-def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
+def agreement(scores: ArrayLike, nominal: bool = False, as_is: bool = False) -> pd.DataFrame:
     """The coefficients of agreement that suit a table, with their 95% intervals.
 
     Parameters
@@ -105,6 +106,8 @@ def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
         score is NaN, None or masked.
     nominal : bool, default False
         The ratings are categories without an order, even if they are written as numbers.
+    as_is : bool, default False
+        Accept a DataFrame that a check doubts.
 
     Returns
     -------
@@ -136,7 +139,7 @@ def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
     >>> agreement(labels)["value"].round(2).to_dict()
     {'alpha (nominal)': 0.44, "Fleiss' kappa": 0.33, "Gwet's AC1": 0.33}
     """
-    given, tally, values = _checked(scores, allow_words=True, nominal=nominal)
+    given, tally, values = _checked(scores, allow_words=True, nominal=nominal, as_is=as_is)
     is_graded = not (nominal or given.words) and len(np.unique(given.value)) > 2
     formulas, rows = {}, {}
     if is_graded:
@@ -160,7 +163,7 @@ def agreement(scores: ArrayLike, nominal: bool = False) -> pd.DataFrame:
 
 
 def _iccs(given: ScoreList) -> dict[str, tuple]:
-    """Nothing, unless everyone who scored any item scored them all."""
+    """The two ICCs with their intervals; none unless every annotator scored every item."""
     n_people, n_items = len(np.unique(given.person)), np.count_nonzero(given.n)
     if n_items < 2 or len(given.value) != n_people * n_items:
         return {}
@@ -174,7 +177,7 @@ def _has_few_steps(values: np.ndarray) -> bool:
 
 
 def _checked(
-    scores: ArrayLike, allow_words: bool = False, nominal: bool = False
+    scores: ArrayLike, allow_words: bool = False, nominal: bool = False, as_is: bool = False
 ) -> tuple[ScoreList, sparse.csr_array, np.ndarray]:
     """The list of scores, the tally of the items that have two to compare, and its values."""
     given = ScoreList.of(scores, allow_words)
@@ -185,14 +188,14 @@ def _checked(
     used = np.flatnonzero(tally.sum(axis=0))
     if len(used) < 2:
         raise DataError("Alpha is undefined: all scores are equal, so chance would agree too.")
-    check_table(scores, given, nominal)
+    check_table(scores, given, nominal, as_is)
     return given, tally[:, used], values[used]
 
 
 def _with_intervals(
     formulas: dict[str, coefficients.Coefficient], n_items: int
 ) -> dict[str, tuple]:
-    """Each coefficient's value and bounds. All share the draws, which cost as much as they do."""
+    """Each coefficient's value and bounds. All share one set of bootstrap draws, for speed."""
     drawn: dict[str, list[float]] = {name: [] for name in formulas}
     for rows in bootstrap_draws(n_items):
         times_drawn = np.bincount(rows, minlength=n_items).astype(float)
@@ -204,56 +207,11 @@ def _with_intervals(
 
 def against_the_rest(scores: pd.DataFrame) -> pd.DataFrame:
     """Each annotator against the mean of the others, on the `items` they share: `bias` and `r`."""
-    table = _against_the_rest(ScoreList.of(scores))
+    table = ScoreList.of(scores).against_the_rest()
     return table.set_axis(pd.Index(scores.columns, name="annotator"))
 
 
-def _against_the_rest(given: ScoreList) -> pd.DataFrame:
-    shared = given.only(given.n[given.item] > 1)
-    item_totals = shared.by_item(shared.value)[shared.item]
-    others_means = ((item_totals - shared.value) / (shared.n[shared.item] - 1)).round(9)
-    ends = np.bincount(shared.person, minlength=given.shape[1]).cumsum()[:-1]
-    rows = [
-        (len(own), np.mean(own - rest) if len(own) else np.nan, pearson(own, rest))
-        for own, rest in np.split(np.array([shared.value, others_means]), ends, axis=1)
-    ]
-    return pd.DataFrame(rows, columns=["items", "bias", "r"])
-
-
 def agrees_with_nobody(scores: pd.DataFrame) -> pd.Series:
-    """The annotators whose scores hardly follow those of others who agree, each with that r.
-
-    Their r with the rest is below half of the others' usual one, by a gap that chance does not
-    explain. It takes three annotators: of two who disagree, neither can be singled out.
-    """
-    given = ScoreList.of(scores)
-    found: dict[int, float] = {}
-    # One such annotator lowers everybody's r, so the worst are set aside before others are judged.
-    while True:
-        judged = _judged(given)
-        worst = judged[judged["r"] < 0.5].nsmallest(max(len(judged) // 4, 1), "r")
-        if worst.empty:
-            break
-        others = _judged(given.only(~np.isin(given.person, worst.index)))
-        at_odds = worst["r"][_is_far_below(worst, others)]
-        if at_odds.empty:
-            break
-        found |= at_odds.to_dict()
-        given = given.only(~np.isin(given.person, at_odds.index))
+    """The annotators whose scores are unrelated to those of others who agree, each with that r."""
+    found = unrelated_columns(ScoreList.of(scores))
     return pd.Series(list(found.values()), scores.columns[list(found)], dtype=float, name="r")
-
-
-def _judged(given: ScoreList) -> pd.DataFrame:
-    table = _against_the_rest(given).dropna()
-    return table[table["items"] >= _FEWEST_SHARED]
-
-
-def _is_far_below(suspects: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
-    """Fisher's test of two correlations, made stricter for each annotator who could be named."""
-    if len(others) < 2 or others["r"].median() < 0.4:
-        return np.zeros(len(suspects), dtype=bool)
-    usual = min(others["r"].median(), 0.95)  # near 1, Fisher's z would grow without bound
-    gap = np.arctanh(usual) - np.arctanh(suspects["r"].clip(-0.95))
-    error = np.sqrt(1 / (suspects["items"] - 3) + 2 / others["items"].sum())
-    threshold = stats.norm.isf(_FALSE_ALARMS / (len(suspects) + len(others)))
-    return ((gap / error > threshold) & (suspects["r"] < usual / 2)).to_numpy()

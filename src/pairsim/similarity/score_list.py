@@ -74,6 +74,21 @@ class ScoreList:
         """For each item, the sum of `amounts`, which has a number for each score."""
         return np.bincount(self.item, amounts, minlength=self.shape[0])
 
+    def against_the_rest(self) -> pd.DataFrame:
+        """Each column against the mean of the others, on the `items` they share: `bias` and `r`."""
+        shared = self.only(self.n[self.item] > 1)
+        own, person = shared.value, shared.person
+        rest = (shared.by_item(own)[shared.item] - own) / (shared.n[shared.item] - 1)
+        items = np.bincount(person, minlength=self.shape[1])
+
+        def mean(amounts: np.ndarray) -> np.ndarray:
+            return np.bincount(person, amounts, len(items)) / np.where(items, items, np.nan)
+
+        x, y = own - mean(own)[person], rest - mean(rest)[person]
+        spread = np.sqrt(mean(x * x) * mean(y * y))
+        r = mean(x * y) / np.where(spread > 1e-9, spread, np.nan)
+        return pd.DataFrame({"items": items, "bias": mean(own - rest), "r": r.clip(-1, 1)})
+
     def only(self, is_kept: np.ndarray) -> "ScoreList":
         """The same table with the other scores emptied."""
         return replace(
@@ -102,16 +117,11 @@ def is_number(cell: object) -> bool:
     return True
 
 
-def column_name(scores: ArrayLike, column: int) -> str:
-    """For a message: the column by its label if it has one, or else by its position from 0."""
-    label = scores.columns.tolist()[column] if isinstance(scores, pd.DataFrame) else int(column)
-    return f"column {label!r}"
-
-
 def cell_name(scores: ArrayLike, row: int, column: int) -> str:
-    """As `column_name`, with the row."""
-    label = scores.index.tolist()[row] if isinstance(scores, pd.DataFrame) else int(row)
-    return f"row {label!r}, {column_name(scores, column)}"
+    """For a message: the row and the column by their labels, or else by their positions from 0."""
+    if isinstance(scores, pd.DataFrame):
+        return f"row {scores.index.tolist()[row]!r}, column {scores.columns.tolist()[column]!r}"
+    return f"row {row}, column {column}"
 
 
 def _columns(scores: ArrayLike) -> list[np.ndarray | pd.Series]:

@@ -38,7 +38,8 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--average-repeats", action="store_true", help="average a person's ratings of one item")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header", metavar="LINE", type=int, help="the line of the column names; 0 for none")
-    add("--encoding", metavar="NAME", help="for text that is not Unicode (default: a guess)")
+    add("--encoding", metavar="NAME", help="the encoding of a text file (default: a guess)")
+    add("--as-is", action="store_true", help="accept a table that a check doubts")
 
 
 def _condition(text: str) -> tuple[str, str]:

@@ -1,20 +1,24 @@
-"""Step 1, ended: the table in a grid, without its title, its empty rows and its totals."""
+"""Find the table in a grid of cells: its header and rows, without titles, gaps and totals."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import takewhile
 from unicodedata import normalize
 
-from pairsim.errors import DataError
-from pairsim.tools.reading import own_files
-from pairsim.tools.reading.formats import Grid, Rows, n_filled
-from pairsim.tools.reading.names import KNOWN, LEFT_BLANK, SHEET_COLUMNS, SUMMARY, is_named, key_of
-from pairsim.tools.reading.options import FLAGGED_ROLES, LIMITS, Options, check_limit
-from pairsim.tools.reading.values import holds_sentences, holds_values, parse_number, value
+import pandas as pd
 
-_MOST_TITLE_ROWS = 30
+from pairsim.errors import DataError
+from pairsim.similarity.column_names import SUMMARY
+from pairsim.tools.reading import own_files
+from pairsim.tools.reading.formats import Grid, Rows
+from pairsim.tools.reading.header import cells_under, find_header, first_after_titles, values_in
+from pairsim.tools.reading.names import LEFT_BLANK, SHEET_COLUMNS, is_named, key_of
+from pairsim.tools.reading.options import LIMITS, Options, check_limit
+from pairsim.tools.reading.summaries import is_a_total
+from pairsim.tools.reading.values import holds_values, ratings_or_nan
+
 _ROWS_LOOKED_AT = 200
 
 
@@ -68,13 +72,13 @@ class Table:
         return noun_with_list(self.row_noun, [(self.row_names or self.lines)[row] for row in rows])
 
     def error(self, row: int, cause: str, advice: str = "") -> DataError:
-        """For a fault in one row."""
+        """The error to raise for a fault in one row."""
         if row == 0 and not any(self.header):
             advice += f" If this line holds the column names, give --header {self.lines[0]}."
         return DataError(f"{self.place}, {self.where([row])}: {cause}", advice=advice.strip())
 
     def refusal(self, cause: str, advice: str = "") -> DataError:
-        """For a fault of the whole table. The message lists its columns."""
+        """The error to raise for a fault of the whole table. It lists the columns."""
         shown = [
             f"{column + 1} {self.header[column] or self.columns[column][0]!r:.40}"
             for column in self.used()
@@ -118,14 +122,16 @@ class Table:
 
 
 def table_of(grid: Grid, options: Options, strict: bool = True, ragged: bool = False) -> Table:
-    """If `ragged`, any row fits, as on a sheet with a note under it or a remark beside it."""
+    """The table in a grid. If `ragged`, rows may have any length, as on an annotator's sheet."""
     rows = _tidy(grid)
     header = [normalize("NFC", name.strip()) for name in grid.header or ()]
-    about = grid.place, grid.format, grid.description
-    table = Table(*about, header, [], [], list(grid.notes), strict, grid.row_noun)
+    notes = list(grid.notes)
+    table = Table(
+        grid.place, grid.format, grid.description, header, [], [], notes, strict, grid.row_noun
+    )
     if grid.header is None and rows:
         rows = _under_the_header(table, rows, options)
-    while rows and _is_a_total(rows[-1][1]):
+    for _ in range(_count_totals(rows)):
         table.notes.append(f"line {rows.pop()[0]} (a summary)")
     if not rows:
         raise DataError(f"{grid.place}: the file has no rows of data.")
@@ -156,11 +162,11 @@ def _under_the_header(table: Table, rows: Rows, options: Options) -> Rows:
     if options.header and options.header not in lines:
         raise DataError(f"{table.place}, line {options.header}: --header names an empty line.")
     if options.header is None:
-        top = _find_header(table.place, rows[:_ROWS_LOOKED_AT], options)
+        top = find_header(table.place, rows[:_ROWS_LOOKED_AT], options)
     else:
         top = lines.index(options.header) if options.header else None
 
-    start = _first_after_titles(rows) if top is None else top
+    start = first_after_titles(rows) if top is None else top
     if start:
         table.notes.append(f"{noun_with_list('line', lines[:start])} (text above the table)")
     if top is None:
@@ -168,113 +174,48 @@ def _under_the_header(table: Table, rows: Rows, options: Options) -> Rows:
         return rows[start:]
     table.description += f", header on line {lines[top]}"
     (_, table.header), *rows = rows[top:]
+    while _continues_the_header(rows):
+        table.notes.append(f"line {rows.pop(0)[0]} (more column names)")
     again = [line for line, cells in rows if cells == table.header]
     if not again or "".join(table.header).isdecimal():
         return rows
-    table.notes.append(
-        f"{noun_with_list('line', again)} (the header again)"
-    )  # as joined files have
+    # Files that were joined repeat their header.
+    table.notes.append(f"{noun_with_list('line', again)} (the header again)")
     return [(line, cells) for line, cells in rows if cells != table.header]
 
 
-def _find_header(place: str, rows: Rows, options: Options) -> int | None:
-    """The position of the row of column names, if there is one."""
-    flagged = [
-        str(name) for flag in (*FLAGGED_ROLES, "annotators") for name in options.all_of(flag)
-    ]
-    usual = "|".join([KNOWN, *(key_of(name) for name in flagged if not name.isdecimal())])
-    head = [cells for _, cells in rows[:_MOST_TITLE_ROWS]]
-    known = [sum(is_named(cell, usual) for cell in cells if cell) for cells in head]
-    filled = list(map(n_filled, head))
-    full = min(3, max(filled))
-    data = [row for row, cells in enumerate(head) if filled[row] >= full and _values_in(cells)]
+def _continues_the_header(rows: Rows) -> bool:
+    """Whether the first row is a different text over each of many columns of numbers.
 
-    # Two known names make a header, if no data stands above them.
-    best = max(range(data[0] + 1 if data else len(head)), key=known.__getitem__)
-    if known[best] > 1:
-        return best
-    # Otherwise only the fullest row between the titles and the data can be one.
-    start = _first_after_titles(rows[:_MOST_TITLE_ROWS])
-    top = max(range(start, max([*data[:1], start + 1])), key=filled.__getitem__)
-    line, names = rows[top]
-    below = [_column(rows[top + 1 :], column) for column in range(len(names))]
-    is_header = _stands_as_a_header(names, below, has_known=known[top] > 0)
-    if is_header is None:
-        raise DataError(
-            f"{place}, line {line}: this row could hold scores or column names.",
-            advice=f"Give --header {line} if they are names, or --header 0 if not.",
-        )
-    return top if is_header else None
-
-
-def _stands_as_a_header(names: list[str], below: list[list[str]], has_known: bool) -> bool | None:
-    """By how a row differs from the columns below it. None if that cannot be seen."""
-    columns = list(zip(names, below, strict=True))
-    over_values = [name for name, cells in columns if name and holds_values(cells)]
-    if sum(map(is_a_sentence, names)) > 1:
-        # Two sentences make a row of data, unless they stand over scores, as a form's questions do.
-        return sum(map(is_a_sentence, over_values)) > 1
-    if not _values_in(names):
-        over_sentences = any(map(holds_sentences, below)) and " " not in "".join(names)
-        over_few_words = [
-            name not in cells and len(set(cells)) < len(cells) / 2 for name, cells in columns
-        ]
-        return bool(over_values) or has_known or over_sentences or sum(over_few_words) > 1
-    if below[0] and _is_next_id(names[0], below[0][0]) and not holds_values(below[0][:1]):
+    Survey tools write the questions and their codes under the column names.
+    """
+    if len(rows) < 3 or values_in(first := rows[0][1]) or len(set(first)) < len(first):
         return False
-
-    numbers = [parse_number(name) for name in _values_in(over_values)]
-    words = len(over_values) - len(numbers)
-    count_up = len(numbers) > 1 and numbers[0] in (0, 1) and all(map(_is_next, pairwise(numbers)))
-    starts_with_a_name = value(names[0]) is None and not holds_sentences(names[:1])
-    if (has_known and starts_with_a_name) or words > len(numbers) or (words and count_up):
-        return True  # such as "item, 1, 2, 3"; "B, N, K"; "mean, 1, 2, 3"
-    if below[0] and len(below[0]) > 2 and all(map(_is_next_id, [names[0], *below[0]], below[0])):
-        return False
-    may_number_raters = count_up and (len(numbers) > 2 or starts_with_a_name)
-    codes = [name for name, cells in columns if _towers_over(name, cells)]
-    return None if words or may_number_raters or len(codes) > 1 else False
+    below = rows[1:_ROWS_LOOKED_AT]
+    return sum(holds_values(cells_under(below, column)) for column in range(len(first))) > 4
 
 
-def _is_next(numbers: tuple) -> bool:
-    return None not in numbers and numbers[1] == numbers[0] + 1
+def _count_totals(rows: Rows) -> int:
+    """How many rows at the end are a word such as Total, followed by the numbers that it names."""
+    named = list(takewhile(_is_named_as_a_total, (cells for _, cells in reversed(rows))))
+    above = rows[: len(rows) - len(named)]
+    count = 0
+    for cells in named:
+        name, *filled = [column for column, cell in enumerate(cells) if cell]
+        columns = pd.DataFrame([ratings_or_nan(cells_under(above, column)) for column in filled])
+        if not is_a_total(cells[name], ratings_or_nan([cells[c] for c in filled]), columns):
+            break
+        count += 1
+    return count
 
 
-def _is_next_id(first: str, second: str) -> bool:
-    """As p2 is after p1, and 2 after 1."""
-    found = re.fullmatch(r"(\D*)(\d{1,18})\D*\n\1(\d{1,18})\D*", f"{first}\n{second}")
-    return found is not None and (bool(found[1]) or int(found[3]) == int(found[2]) + 1)
-
-
-def _towers_over(name: str, cells: list[str]) -> bool:
-    """As a rater's code does over the scores below it."""
-    scores = [score for score in map(parse_number, cells) if score is not None]
-    return name.isdecimal() and len(scores) > 4 and int(name[:19]) > 2 * max(scores) > 0
-
-
-def is_a_sentence(cell: str) -> bool:
-    return cell.count(" ") > 3
-
-
-def _values_in(cells: list[str]) -> list[str]:
-    return [cell for cell in cells if cell and value(cell) is not None]
-
-
-def _first_after_titles(rows: Rows) -> int:
-    for row, (_, cells) in enumerate(rows):
-        if n_filled(cells) > 1 or _values_in(cells):
-            return row
-    return 0
-
-
-def _is_a_total(cells: list[str]) -> bool:
-    """Whether a row is a word such as Total, followed by nothing but numbers."""
+def _is_named_as_a_total(cells: list[str]) -> bool:
     first, *rest = filter(None, cells)
-    return is_named(first, SUMMARY) and _values_in(rest) == rest
+    return is_named(first, SUMMARY) and values_in(rest) == rest
 
 
 def _fill_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> None:
-    """Only the cells at the end of a row may be absent or spare, and only if nothing is lost."""
+    """Give the table its columns. A row may be short or long only if no cell is lost by that."""
     table.lines = [line for line, _ in rows]
     lengths = Counter(len(cells) for _, cells in rows)
     usual = lengths.most_common(1)[0][0]
@@ -310,15 +251,11 @@ def _fill_columns(table: Table, rows: Rows, options: Options, ragged: bool) -> N
         width = max(lengths)
     check_limit(table.place, width * len(rows), "cells")
     table.header = table.header + [""] * (width - len(table.header))
-    table.columns = [_column(rows, column) for column in range(width)]
-
-
-def _column(rows: Rows, column: int) -> list[str]:
-    return [cells[column] if column < len(cells) else "" for _, cells in rows]
+    table.columns = [cells_under(rows, column) for column in range(width)]
 
 
 def _take_off_guards(table: Table) -> None:
-    """Know our own files, and take off the apostrophes that guard them against formulas."""
+    """Recognise our own files, and remove the apostrophes that guard them against formulas."""
     table.own = own_files.kind_of(table.header, table.columns)
     is_sheet_as_text = set(SHEET_COLUMNS) <= set(table.header) and table.format != "workbook"
     is_guarded = bool(table.own) or is_sheet_as_text

@@ -82,7 +82,7 @@ def _read(path: Path, language: str, encoding: str | None, read_as: str | None) 
     check_size(path, len(sentences), "sentences")
     if not sentences:
         raise DataError(f"{path}: the text is empty; it has no sentence with a word in it.")
-    warnings = encoding_warnings(used_encoding, encoding)
+    warnings = encoding_warnings(text, used_encoding, encoding)
     if long := sum(len(sentence) > _LONG_SENTENCE for sentence in sentences):
         warnings.append(
             f"{long:,} of the sentences have over {_LONG_SENTENCE:,} characters. If their ends "

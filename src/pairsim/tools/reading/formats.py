@@ -1,28 +1,23 @@
-"""Step 1: a file of any format, or a DataFrame, becomes a grid of text with its line numbers."""
+"""Read a file of any format, or a DataFrame, as a grid of text with its line numbers."""
 
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+from pairsim.corpora.deft import declared_encoding, deft_records
 from pairsim.decoding import decode
 from pairsim.errors import DataError
 from pairsim.tools.reading.options import LIMITS, Options, check_limit
-from pairsim.tools.reading.records import Record, deft_records, json_records
+from pairsim.tools.reading.records import Record, json_records
+from pairsim.tools.reading.workbooks import OLD_OFFICE, ZIP, read_tabs
 
 Rows = list[tuple[int, list[str]]]  # each row with the line that it starts on
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma"}
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
-_ERROR_OR_FORMULA = re.compile(rb't="e"|<f[ >]')
 
 
 @dataclass
@@ -40,49 +35,53 @@ class Grid:
     rows: Rows
     header: list[str] | None = None
     row_noun: str = "line"
-    encoding: str = "UTF-8"
+    warnings: list[str] = field(default_factory=list)
     sheet: str = ""
     aside: str = ""
     notes: list[str] = field(default_factory=list)
 
 
 def read_grids(path: Path, options: Options, strict: bool = True) -> list[Grid]:
-    """A workbook gives one for each tab, and any other file just one."""
+    """A grid for each tab of a workbook, or the one grid of any other file."""
     content = _read_bytes(path)
-    if content.startswith((_ZIP, _OLD_OFFICE)):
+    if content.startswith((ZIP, OLD_OFFICE)):
         return _workbook_grids(path, content, options.sheet, strict)
     if options.sheet is not None and strict:
         raise DataError(f"{path}: --sheet is for workbooks, and this is not one.")
-    declared = _DECLARED_ENCODING.match(content)
-    text, encoding = decode(path, content, options.encoding or declared and declared[1].decode())
+    given = options.encoding or declared_encoding(content)
+    text, encoding = decode(path, content, given)
     if path.suffix.lower() == ".xml" or re.match(r"\s*<(\?xml|doc>)", text):
         records, ruled_out = deft_records(path, text)
         grid = _grid_of_records(path, "DEFT", "DEFT XML", records)
         grid.notes = [f"line {line} (a negative id)" for line in ruled_out]
     elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*\{\s*"', text):
-        grid = _grid_of_records(path, "JSON", "JSON", json_records(path, text))
+        records, unused_keys = json_records(path, text)
+        grid = _grid_of_records(path, "JSON", "JSON", records)
+        grid.notes = [f"key {key!r} (it holds no records)" for key in unused_keys]
     else:
         grid = _delimited_grid(path, text)
     grid.description += f", {encoding}"
-    if not declared:
-        grid.encoding = encoding
+    grid.warnings = encoding_warnings(text, encoding, given)
     return [grid]
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> tuple[str, str]:
-    """The text, with LF line ends, and its encoding. `encoding` is for what is not Unicode."""
+    """The text, with LF line ends, and the name of its encoding."""
     path = Path(path).expanduser()
     return decode(path, _read_bytes(path), encoding)
 
 
-def encoding_warnings(used: str, given: str | None) -> list[str]:
+def encoding_warnings(text: str, used: str, given: str | None) -> list[str]:
+    """A warning if the encoding was a guess, with a word that shows whether it was right."""
     if given or used.startswith("UTF"):
         return []
-    return [f"Not Unicode, so {used} was guessed. If letters come out wrong, give --encoding."]
+    word = re.search(r"\w{0,20}[^\W\0-\x7f]\w{0,20}", text) or re.search(r"[^\0-\x7f]", text)
+    example = f", which gives {word[0]!r}" if word else ""
+    return [f"Not Unicode, so {used} was guessed{example}. If that is wrong, give --encoding."]
 
 
 def grid_of_frame(frame: pd.DataFrame) -> Grid:
-    """An index that has a name or holds text is the first column."""
+    """The cells of a DataFrame. An index that has a name or holds text is the first column."""
     header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))
     if any(frame.index.names) or frame.index.inferred_type != "integer":
         if header:
@@ -167,7 +166,7 @@ def _quoted_rows(path: Path, text: str, separator: str) -> Rows:
 
 
 def _tab_rows(path: Path, text: str) -> Rows:
-    """Quotes are plain text, unless they stand just where a spreadsheet would have put them."""
+    """The rows of a TSV file. Quotes are plain text, unless a spreadsheet would put them there."""
     plain = [(line, row.split("\t")) for line, row in enumerate(text.split("\n"), 1)]
     with_quotes = [cell for _, cells in plain for cell in cells if '"' in cell]
     try:
@@ -197,7 +196,7 @@ def _odd_rows(widths: Counter[int]) -> int:
 
 def _workbook_grids(path: Path, content: bytes, wanted: str | None, strict: bool) -> list[Grid]:
     try:
-        tabs = _tabs(path, content)
+        tabs = [_grid_of_tab(path, *tab) for tab in read_tabs(path, content)]
     except DataError:
         raise
     except Exception as error:  # a damaged workbook raises errors of a dozen kinds
@@ -218,60 +217,19 @@ def _workbook_grids(path: Path, content: bytes, wanted: str | None, strict: bool
     return named or tabs
 
 
-def _tabs(path: Path, content: bytes) -> list[Grid]:
-    has_formulas = False
-    if content.startswith(_ZIP):
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        check_limit(path, sum(part.file_size for part in archive.filelist), "bytes when unpacked")
-        parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*xml$", name)]
-        has_formulas = any(_ERROR_OR_FORMULA.search(archive.read(name)) for name in parts)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    tabs = {}
-    for about in book.sheets_metadata:
-        tab, place = book.get_sheet_by_name(about.name), f"sheet {about.name!r}"
-        last_row, last_column = tab.end or (0, 0)
-        check_limit(path, (last_row + 1) * (last_column + 1), "cells")
-        cells = enumerate(tab.to_python(skip_empty_area=False), 1)
-        rows = [(line, list(map(_text_in_a_workbook, row))) for line, row in cells]
-        grid = Grid(f"{path}, {place}", "workbook", f"workbook, {place}", rows, sheet=about.name)
-        tabs[about.name] = grid
-    if has_formulas:
-        _put_back_failures(content, tabs)
-    for about, grid in zip(book.sheets_metadata, tabs.values(), strict=True):
-        if about.visible != SheetVisibleEnum.Visible:
-            grid.aside = "hidden"
-        elif all(n_filled(row) < 2 for _, row in grid.rows):  # as on a tab of instructions
-            grid.aside = "it holds no table"
-    return list(tabs.values())
+def _grid_of_tab(path: Path, name: str, is_hidden: bool, rows: list[list[str]]) -> Grid:
+    place = f"sheet {name!r}"
+    numbered = list(enumerate(rows, 1))
+    grid = Grid(f"{path}, {place}", "workbook", f"workbook, {place}", numbered, sheet=name)
+    if is_hidden:
+        grid.aside = "hidden"
+    elif all(n_filled(row) < 2 for row in rows):  # as on a tab of instructions
+        grid.aside = "it holds no table"
+    return grid
 
 
 def n_filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
-
-
-def _put_back_failures(content: bytes, tabs: dict[str, Grid]) -> None:
-    """Calamine leaves #REF! empty, and a formula that was never worked out: as a skipped score."""
-    formulas = open_xlsx(content)
-    for tab in open_xlsx(content, data_only=True):
-        for (_, row), results in zip(tabs[tab.title].rows, tab.iter_rows(), strict=False):
-            for column, result in enumerate(results[: len(row)]):
-                if result.data_type == "e":
-                    row[column] = result.value
-                elif result.value is None and result.data_type == "n":
-                    row[column] = str(formulas[tab.title][result.coordinate].value or "")
-
-
-def open_xlsx(content: bytes, data_only: bool = False) -> Any:
-    """Through openpyxl, for what a workbook holds beside its values."""
-    from openpyxl import load_workbook  # slow to import
-
-    with warnings.catch_warnings(action="ignore"):  # of unknown styles
-        return load_workbook(io.BytesIO(content), data_only=data_only)
-
-
-def _text_in_a_workbook(cell: object) -> str:
-    """A spreadsheet shows fifteen digits, and the rest is the noise of its arithmetic."""
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).replace("\r\n", "\n")
 
 
 def _text(cell: object) -> str:

@@ -1,8 +1,7 @@
-"""Step 3, for a sheet for each annotator: the sheets are joined by id."""
+"""Join the annotators' sheets by id."""
 
 import re
 from collections import Counter, defaultdict
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,17 @@ import numpy as np
 from pairsim.errors import DataError
 from pairsim.tools.reading import own_files
 from pairsim.tools.reading.cells import Table
-from pairsim.tools.reading.formats import encoding_warnings
-from pairsim.tools.reading.layouts import Layout, Part
+from pairsim.tools.reading.layouts import RatingCells, ScoreColumn
 from pairsim.tools.reading.names import TEXTS
-from pairsim.tools.reading.options import Options, Scale
+from pairsim.tools.reading.options import AS_IS, Options, Scale
 from pairsim.tools.reading.roles import Roles
 from pairsim.tools.reading.sheets import TAKE_IT_OUT, Sheet, one_for_each_annotator
-from pairsim.tools.reading.values import likeness, looks_like_a_score, parse_number, unwrapped
+from pairsim.tools.reading.values import (
+    looks_like_a_score,
+    parse_number,
+    text_similarity,
+    unwrapped,
+)
 
 _ITEM_ROLES = ("id", *TEXTS, "document", "split", "group")  # the same in every annotator's sheet
 Item = dict[Sheet, int]  # its row in each sheet that has it
@@ -24,8 +27,8 @@ Item = dict[Sheet, int]  # its row in each sheet that has it
 
 def from_sheets(
     place: Path, found: list[Sheet], unused: list[str], options: Options, fewest: int = 2
-) -> Layout:
-    """Items come in the order in which they first appear."""
+) -> RatingCells:
+    """The ratings of all sheets, with the items in the order in which they first appear."""
     comments = {sheet: _comments(sheet) for sheet in found}
     sheets = one_for_each_annotator(found, unused)
     if len(sheets) < fewest:
@@ -35,7 +38,7 @@ def from_sheets(
     keys = _keys_of_ids({cell for sheet in sheets for cell in sheet.roles.cells("id")})
     numbers: dict[str, int] = {}
     items: dict[int, Item] = defaultdict(dict)
-    layout = Layout(sheets[0].roles, [sheet.annotator for sheet in sheets], [])
+    rated = RatingCells(sheets[0].roles, [sheet.annotator for sheet in sheets], [])
     for person, sheet in enumerate(sheets):
         table, ids = sheet.roles.table, sheet.roles.cells("id")
         own_items = [numbers.setdefault(keys[cell], len(numbers)) for cell in ids]
@@ -44,25 +47,39 @@ def from_sheets(
                 raise table.error(row, "each row needs an id of its own.")
             items[item][sheet] = row
             if comment := comments[sheet][row]:
-                layout.comments.append((item, sheet.annotator, comment))
-        layout.parts.append(Part(table, sheet.roles.of["score"], np.array(own_items), person))
-        layout.sheets[sheet.annotator] = sheet
+                rated.comments.append((item, sheet.annotator, comment))
+        rated.score_columns.append(
+            ScoreColumn(table, sheet.roles.of["score"], np.array(own_items), person)
+        )
+        rated.sheets[sheet.annotator] = sheet
         unused += [f"{sheet.title}: {part}" for part in sheet.roles.not_used()]
-        for warning in encoding_warnings(sheet.grid.encoding, options.encoding):
-            layout.warnings.append(f"{sheet.title}: {warning}")
+        rated.warnings += [f"{sheet.title}: {warning}" for warning in sheet.grid.warnings]
 
-    columns = _settled(list(items.values()), layout.warnings)
+    originals = _original_sentences(found)
+    rows = [_cells_of(item, originals) for item in items.values()]
+    _compare_sentences(list(zip(items.values(), rows, strict=True)), rated.warnings, options.as_is)
+    columns = list(map(list, zip(*rows, strict=True)))
     of = {role: column for column, role in enumerate(_ITEM_ROLES) if any(columns[column])}
     header = [role if role in of else "" for role in _ITEM_ROLES]
     firsts = (next(iter(item.items())) for item in items.values())
     lines = [sheet.roles.table.lines[row] for sheet, row in firsts]
-    about = str(place), "sheets", f"{len(sheets)} sheets, joined by id"
-    joined = Table(*about, header, columns, lines, unused, row_noun="id", row_names=columns[0])
-    layout.items = Roles(joined, options, of)
+    description = f"{len(sheets)} sheets, joined by id"
+    joined = Table(
+        str(place),
+        "sheets",
+        description,
+        header,
+        columns,
+        lines,
+        unused,
+        row_noun="id",
+        row_names=columns[0],
+    )
+    rated.items = Roles(joined, options, of)
     if not (options.scale or options.order or options.positive or options.nominal):
         of_mine = (0, 5) if any(map(own_files.is_pair_id, keys)) else None
-        layout.allowed = next(filter(None, map(_allowed_scale, found)), of_mine)
-    return layout
+        rated.allowed = next(filter(None, map(_allowed_scale, found)), of_mine)
+    return rated
 
 
 def _comments(sheet: Sheet) -> list[str]:
@@ -76,11 +93,13 @@ def _comments(sheet: Sheet) -> list[str]:
         stands_in = column in columns or not any(map(all, beside))
         for row, (cell, score) in enumerate(beside):
             is_cut = column in columns and table.format == "comma" and cell in ("5", "25", "75")
-            if stands_in and looks_like_a_score(cell) and (is_cut or not score):
+            is_misplaced = stands_in and looks_like_a_score(cell) and (is_cut or not score)
+            if is_misplaced and not roles.options.as_is:
                 raise table.error(
                     row,
                     f"{table.name(column)!r} holds {cell!r}, which looks like a score or its "
                     "decimals. Write 2.5 for 2,5, move a score to its column, or reword a comment.",
+                    AS_IS,
                 )
     roles.set_aside |= dict.fromkeys(columns, "read as comments")
     stuck = defaultdict(list)
@@ -103,52 +122,77 @@ def _allowed_scale(sheet: Sheet) -> Scale | None:
 
 
 def _keys_of_ids(ids: set[str]) -> dict[str, str]:
-    """1, 01 and 1.0 are one id, and so is p1, unless the sheets use several prefixes."""
+    """A key for each id. 1, 01 and 1.0 are one id; so is p1, unless there are several prefixes."""
     found = {cell: re.fullmatch(r"(\D*?)0*(\d+)(?:[.,]0+)?", cell.casefold()) for cell in ids}
     prefixes = {match[1] for match in found.values() if match} - {""}
     keeps_prefix = len(prefixes) > 1 or any(map(own_files.is_pair_id, ids))
-    return {
-        cell: match[1] * keeps_prefix + match[2] if match else cell.casefold()
-        for cell, match in found.items()
-    }
+    keys = {cell: cell.casefold() for cell in ids}
+    for cell, match in found.items():
+        if match:
+            keys[cell] = match[1] + match[2] if keeps_prefix else match[2]
+    return keys
 
 
-def _settled(items: list[Item], warnings: list[str]) -> list[list[str]]:
-    """A column for each of `_ITEM_ROLES`. Edited sentences are added to `warnings`.
+def _original_sentences(sheets: list[Sheet]) -> dict[str, list[str]]:
+    """For each id that `pairsim mine` made, the sentences that it was made from.
 
-    Sheets whose ids and sentences have come apart are refused.
+    They may come from any sheet, also from one that nobody filled in.
     """
-    settled = list(map(_cells_of, items))
-    both = list(zip(items, settled, strict=True))
-    shared = {(a, b): item for item, (_, a, b, *_) in both if len(item) > 1 and a and b}
+    rows = {
+        row for sheet in sheets for row in zip(*map(sheet.roles.cells, ("id", *TEXTS)), strict=True)
+    }
+    return {item: texts for item, *texts in rows if own_files.matches_id(item, *texts)}
+
+
+def _cells_of(item: Item, originals: dict[str, list[str]]) -> list[str]:
+    """A cell for each of `_ITEM_ROLES`: the original, or else the one that most sheets have."""
+    cells = []
+    for role in _ITEM_ROLES:
+        counts = Counter(filter(None, [sheet.roles.cell(role, row) for sheet, row in item.items()]))
+        cells.append(max(counts, key=counts.__getitem__, default=""))
+    cells[0] = re.sub(r"^(\d+)[.,]0+$", r"\1", cells[0])
+    cells[1:3] = originals.get(cells[0], cells[1:3])
+    return cells
+
+
+def _compare_sentences(
+    items: list[tuple[Item, list[str]]], warnings: list[str], as_is: bool
+) -> None:
+    """Add edited sentences to `warnings`. Refuse damaged ones, and those that left their ids."""
+    shared = {(a, b): item for item, (_, a, b, *_) in items if len(item) > 1 and a and b}
     strangers = Counter[Sheet]()
-    for item, (_, a, b, *_) in both:
+    for item, (name, a, b, *_) in items:
+        is_changed = own_files.is_pair_id(name) and not own_files.matches_id(name, a, b)
         for sheet, row in item.items():
             table, cell = sheet.roles.table, sheet.roles.cell
             texts = cell("text_a", row) or a, cell("text_b", row) or b  # a sheet may lack them
             elsewhere = shared.get(texts, item)
             if texts != (a, b):
-                strangers[sheet] += elsewhere is not item or likeness("".join(texts), a + b) <= 0.8
+                strangers[sheet] += elsewhere is not item or not _is_an_edit("".join(texts), a + b)
                 place = f"{sheet.title}, {table.where([row])}"
                 warnings.append(f"{place}: the sentences differ from those that are used.")
+            if as_is:
+                continue
             if strangers[sheet] > 1 or (sheet not in elsewhere and len(item) == 1):
                 raise table.error(
                     row,
                     "the other sheets have other sentences for this id, or another id for them. "
                     f"Was one column sorted alone, or is this another batch? {TAKE_IT_OUT}",
+                    AS_IS,
                 )
-    return list(map(list, zip(*settled, strict=True)))
+            if is_changed and re.search("[?\ufffd]", a + b):
+                raise table.error(
+                    row,
+                    "these are no longer the sentences that the id was made from. The sheets were "
+                    "probably saved in an encoding that writes ? for the characters that it lacks. "
+                    "Put one of the original, unfilled sheets back among them.",
+                    "Or give --as-is to keep the text as it is.",
+                )
 
 
-def _cells_of(item: Item) -> list[str]:
-    """The sentences that match its id, and otherwise what most sheets have."""
-    spellings = [
-        Counter(filter(None, [sheet.roles.cell(role, row) for sheet, row in item.items()]))
-        for role in _ITEM_ROLES
-    ]
-    cells = [max(counts, key=counts.__getitem__, default="") for counts in spellings]
-    cells[0] = re.sub(r"^(\d+)[.,]0+$", r"\1", cells[0])
-    for pair in product(spellings[1], spellings[2]):
-        if own_files.matches_id(cells[0], *pair):
-            cells[1:3] = pair
-    return cells
+def _is_an_edit(text: str, original: str) -> bool:
+    """Whether a text was only corrected, or had its characters replaced by ? when it was saved."""
+    is_damaged = len(text) == len(original) and all(
+        own in (other, "?") for own, other in zip(text, original, strict=True)
+    )
+    return is_damaged or text_similarity(text, original) > 0.8

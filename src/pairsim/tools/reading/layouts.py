@@ -1,4 +1,4 @@
-"""Step 3: each layout of a table says who gave which cells to which item."""
+"""Who gave which cell to which item, for each layout that a table of ratings can have."""
 
 from dataclasses import dataclass, field, replace
 from itertools import combinations, zip_longest
@@ -7,22 +7,32 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pairsim.errors import DataError
+from pairsim.corpora.deft import listed_scores
+from pairsim.similarity.column_names import is_a_sentence, names_an_id, outside_the_series
 from pairsim.tools.reading import names
-from pairsim.tools.reading.cells import Table, is_a_sentence
-from pairsim.tools.reading.names import ANNOTATOR, TEXTS, WHO, has_word, is_named
-from pairsim.tools.reading.options import Options, Scale, check_limit
-from pairsim.tools.reading.roles import TARGETS, Roles, columns_of_ratings, named_roles
+from pairsim.tools.reading.cells import Table
+from pairsim.tools.reading.names import ANNOTATOR, TEXTS, WHO, is_named
+from pairsim.tools.reading.options import AS_IS, Options, Scale, check_limit
+from pairsim.tools.reading.roles import (
+    TARGETS,
+    Roles,
+    columns_of_ratings,
+    named_roles,
+    without_summaries,
+)
 from pairsim.tools.reading.sheets import Sheet
-from pairsim.tools.reading.values import listed_scores, unwrapped
+from pairsim.tools.reading.values import unwrapped
 
 NAME_THEM = "Name the annotators' columns with --annotators."
 IF_LONG = "If each row is one rating, give --id, --annotator and --score."
 IF_SIDEWAYS = "If each row is one annotator and each column an item, give --row-per-annotator."
 RESHAPE = "The manual shows how to reshape a DataFrame and read that."
+# Where each score comes with its annotator's name, the table's shape and names raise no doubt.
+NAMED_PEOPLE = ("orientation", "layout", "name")
+_CHOSEN_PEOPLE = (*NAMED_PEOPLE, "column", "derived")
 
 
-class Part(NamedTuple):
+class ScoreColumn(NamedTuple):
     """A column of ratings. `item` and `person` are one number for all its rows, or one for each."""
 
     table: Table
@@ -32,29 +42,32 @@ class Part(NamedTuple):
 
 
 @dataclass
-class Layout:
-    """The table of `items` has a row for each item. `people` are the annotators' names.
+class RatingCells:
+    """The cells that hold ratings. `items` has a row for each item; `people` are the annotators.
 
-    `comments` are each an item's number, an annotator's name and a text.
+    `comments` are each an item's number, an annotator's name and a text. `settled` are the kinds
+    of `table_checks.Doubt` that the layout or the flags already answer.
     """
 
     items: Roles
     people: list[str]
-    parts: list[Part]
+    score_columns: list[ScoreColumn]
     comments: list[tuple[int, str, str]] = field(default_factory=list)
     unnamed: bool = False
     warnings: list[str] = field(default_factory=list)
-    # Of a sheet for each annotator:
+    settled: tuple[str, ...] = NAMED_PEOPLE
+    # Only if there is a sheet for each annotator:
     sheets: dict[str, Sheet] = field(default_factory=dict)
     allowed: Scale | None = None
 
     @property
     def scale(self) -> Scale | None:
-        """That of --scale, or else what the sheets allow."""
+        """The scale that --scale gives, or else the one that the sheets allow."""
         return self.items.options.scale or self.allowed
 
 
-def layout_of(roles: Roles) -> Layout:
+def rating_cells(roles: Roles) -> RatingCells:
+    """The ratings of a table with a row for each rating, or a column for each annotator."""
     if is_long(roles):
         return _from_long(roles)
     table, options = roles.table, roles.options
@@ -74,8 +87,16 @@ def layout_of(roles: Roles) -> Layout:
     if unnamed or not any(table.header):
         people = [f"A{place + 1}" for place in range(len(columns))]
     rows = np.arange(len(table.lines))
-    parts = [Part(table, column, rows, person) for person, column in enumerate(columns)]
-    return Layout(roles, people, parts, _comments(roles, rows), unnamed)
+    score_columns = [
+        ScoreColumn(table, column, rows, person) for person, column in enumerate(columns)
+    ]
+    settled: tuple[str, ...] = ()
+    if options.annotators or table.format == "DEFT":
+        settled = _CHOSEN_PEOPLE
+    elif options.id or roles.has(*TEXTS):
+        settled = ("orientation",)
+    comments = _comments(roles, rows)
+    return RatingCells(roles, people, score_columns, comments, unnamed, settled=settled)
 
 
 def _comments(roles: Roles, item: np.ndarray) -> list[tuple[int, str, str]]:
@@ -84,7 +105,7 @@ def _comments(roles: Roles, item: np.ndarray) -> list[tuple[int, str, str]]:
 
 
 def _check_is_wide(roles: Roles) -> None:
-    """Refuse unless the names leave no doubt that rows are items, and the columns people."""
+    """Refuse a table whose rows may not be items, or that has no two columns of annotators."""
     table = roles.table
     people = [table.header[column] for column in roles.annotators]
     are_numbered = all(is_named(name, ANNOTATOR) for name in people)
@@ -96,31 +117,27 @@ def _check_is_wide(roles: Roles) -> None:
     if len(people) > 1 and max(sum(map(bool, row)) for row in _rows(table, roles.annotators)) == 1:
         cause = "no row has two scores, as when each point of the scale has a column."
         raise table.refusal(cause, RESHAPE)
-    if _has_a_row_per_rating(roles, are_numbered):
-        raise table.refusal("the rows look like one rating each.", f"{IF_LONG} {NAME_THEM}")
+    if _has_a_row_per_rating(roles, are_numbered) and not roles.options.as_is:
+        raise table.refusal("the rows look like one rating each.", f"{IF_LONG} {AS_IS}")
     if len(people) < 2:
         raise table.refusal(
             "found no two annotators.",
             f"{NAME_THEM} Ratings in words need --order (lowest first), --positive, or --nominal "
             f"if they have no order. {IF_LONG}",
         )
+    if are_numbered or roles.options.as_is:
+        return
     first = table.used()[0]
     is_turned = (
         is_named(table.header[first], f"{WHO}|{names.RESPONDENT}|{names.TIME}")
         or all(is_named(cell, names.RATER) for cell in table.columns[first][:20])
         or all(is_named(name, names.QUESTION) or is_a_sentence(name) for name in people)
     )
-    if is_turned and not (are_numbered or roles.options.id or roles.has(*TEXTS)):
-        advice = f"{IF_SIDEWAYS} If each row is an item, name its column with --id."
+    if is_turned and not (roles.options.id or roles.has(*TEXTS)):
+        advice = f"{IF_SIDEWAYS} If each row is an item, name its column with --id. {AS_IS}"
         raise table.refusal("the rows may be people, as in the answers to a form.", advice)
-
-    doubtful = _unlike_the_others(people) + [n for n in people if has_word(n, names.MEASURE)]
-    if not are_numbered:  # among people's names, Min and Gold could be two more
-        rated = columns_of_ratings(replace(roles, of={}))
-        others = [table.header[column] for column in rated if table.repeats(column)]
-        doubtful += [name for name in others if has_word(name, names.FORENAME) and name != "moy"]
-    if doubtful and table.own != "gold":
-        raise table.refusal(f"{doubtful[0]!r} may be an annotator, or may be none.", NAME_THEM)
+    if roles.has("score") and table.header[roles.of["score"]] == "Sim":
+        raise table.refusal("'Sim' may be an annotator, or a similarity.", f"{NAME_THEM} {AS_IS}")
 
 
 def _rows(table: Table, columns: list[int]) -> Any:
@@ -128,7 +145,7 @@ def _rows(table: Table, columns: list[int]) -> Any:
 
 
 def _has_a_row_per_rating(roles: Roles, are_numbered: bool) -> bool:
-    """A column named as who rated repeats; or two columns both repeat, but never together."""
+    """Whether a column that says who rated repeats, or two columns repeat but never together."""
     table = roles.table
     n_rows = len(table.lines)
     often = [c for c in table.used() if len(set(table.columns[c])) <= n_rows / 2]
@@ -143,7 +160,7 @@ def _has_a_row_per_rating(roles: Roles, are_numbered: bool) -> bool:
 
 
 def check_for_raters(roles: Roles) -> None:
-    """Refuse pairs that repeat because each row is the rating of somebody who is not named so."""
+    """Refuse pairs that repeat, if a column with an unknown name may say who rated each row."""
     table, pairs = roles.table, list(zip(*map(roles.cells, TEXTS), strict=True))
     for column in roles.unused() + roles.annotators:
         cells = table.columns[column]
@@ -152,25 +169,8 @@ def check_for_raters(roles: Roles) -> None:
             raise table.refusal(
                 f"the pairs repeat, each time with another {table.name(column)!r}.",
                 "If that is who rated, give it to --annotator. If not, name the column to analyse "
-                "with --label or --score.",
+                f"with --label or --score. {AS_IS}",
             )
-
-
-def _unlike_the_others(given: list[str]) -> list[str]:
-    """Such as Other beside A1 to A3, `weight` among forenames, or Age among a form's questions."""
-    middle = sorted(given)[len(given) // 2]
-    is_a_trio = len(given) == 3  # A1, A2 and Carl are three people
-    numbered = f"{ANNOTATOR}|{names.QUESTION}"
-    for is_usual, share in [
-        (lambda name: is_named(name, numbered) or (is_a_trio and name.istitle()), 0),
-        (lambda name: not name.islower(), 0.6),
-        (is_a_sentence, 0.8),
-        (lambda name: len(name) > 10 and name[:10] == middle[:10], 0.8),
-    ]:
-        odd = [name for name in given if not is_usual(name)]
-        if odd and len(given) - len(odd) > max(share * len(given), 1):
-            return odd
-    return []
 
 
 def is_long(roles: Roles) -> bool:
@@ -185,7 +185,7 @@ def item_numbers(roles: Roles) -> np.ndarray:
     return pd.factorize(pd.Series(keys, dtype=object))[0]
 
 
-def _from_long(roles: Roles) -> Layout:
+def _from_long(roles: Roles) -> RatingCells:
     table = roles.table
     target = roles.first_of("score", "label")
     column = roles.of[target] if target else roles.annotators[0]
@@ -193,7 +193,7 @@ def _from_long(roles: Roles) -> Layout:
     roles.of["score"], roles.annotators = column, []
     has_items = roles.has("id") and (roles.options.id or table.repeats(roles.of["id"]))
     if not (has_items or roles.has(*TEXTS)):  # an id that numbers the rows gives way
-        like_ids = [column for column in roles.free() if names.names_an_id(table.header[column])]
+        like_ids = [column for column in roles.free() if names_an_id(table.header[column])]
         ids = list(filter(table.repeats, roles.free("|".join(names.NAMES["id"])) or like_ids))
         if len(ids) != 1:
             advice = "Name the items' column, or columns, with --id."
@@ -221,12 +221,14 @@ def _from_long(roles: Roles) -> Layout:
             )
         columns[other] = first.fillna("").tolist()
     items = replace(table, columns=columns).only(np.unique(item, return_index=True)[1].tolist())
-    parts = [Part(table, column, item, person)]
-    return Layout(replace(roles, table=items), list(people), parts, _comments(roles, item))
+    score_columns = [ScoreColumn(table, column, item, person)]
+    return RatingCells(
+        replace(roles, table=items), list(people), score_columns, _comments(roles, item)
+    )
 
 
 def has_a_row_per_annotator(table: Table, options: Options) -> bool:
-    """By the flag or by the names: columns item1, item2, item3, or a row for each `rater`."""
+    """Whether the flag or the names say so: columns item1, item2, or a row for each `rater`."""
     over_scores = "|".join([ANNOTATOR, *names.NAMES["score"], *names.NAMES["label"]])
     has_other_flags = options.annotators or options.id or options.label or options.score
     if options.row_per_annotator or has_other_flags or Roles(table, options).free(over_scores):
@@ -237,8 +239,8 @@ def has_a_row_per_annotator(table: Table, options: Options) -> bool:
     return sum(is_named(table.header[column], names.ITEM) for column in others) > 2
 
 
-def from_rows(table: Table, options: Options) -> Layout:
-    """Each row is one annotator's, and the names of the columns are the items' ids."""
+def from_rows(table: Table, options: Options) -> RatingCells:
+    """The ratings of a table with a row for each annotator, whose columns are the items."""
     roles = named_roles(table, options)
     roles.drop(*(role for role in names.NAMES if role != "annotator"))
     rated = columns_of_ratings(roles)
@@ -247,16 +249,7 @@ def from_rows(table: Table, options: Options) -> Layout:
         if not (table.repeats(column) or is_named(table.header[column], names.TIME)):
             roles.of.setdefault("annotator", column)
     if not roles.annotators:
-        rated = columns_of_ratings(roles)
-        roles.annotators = [c for c in rated if not names.names_no_rating(table.header[c])]
-        if not roles.annotators:
-            raise table.refusal("no column holds scores.", "For words, give --order or --nominal.")
-        if odd := _unlike_the_others([table.header[column] for column in roles.annotators]):
-            raise DataError(
-                f"{table.place}: the column {odd[0]!r:.60} is unlike the others, and may be no "
-                "item. Delete it.",
-                advice="Or give the numbers of the items' columns with --annotators.",
-            )
+        roles.annotators = _columns_of_items(roles)
     people = [name or table.where([row]) for row, name in enumerate(roles.cells("annotator"))]
     ids = [table.name(column) for column in roles.annotators]
     items = replace(
@@ -270,5 +263,25 @@ def from_rows(table: Table, options: Options) -> Layout:
         row_names=list(map(repr, ids)),
     )
     rows = np.arange(len(people))
-    parts = [Part(table, column, item, rows) for item, column in enumerate(roles.annotators)]
-    return Layout(Roles(items, options, {"id": 0}), people, parts)
+    score_columns = [
+        ScoreColumn(table, column, item, rows) for item, column in enumerate(roles.annotators)
+    ]
+    return RatingCells(Roles(items, options, {"id": 0}), people, score_columns)
+
+
+def _columns_of_items(roles: Roles) -> list[int]:
+    """The columns of ratings in a table with a row for each annotator."""
+    table = roles.table
+    columns = without_summaries(roles, columns_of_ratings(roles))
+    if not columns:
+        raise table.refusal("no column holds scores.", "For words, give --order or --nominal.")
+    items = [table.header[column] for column in columns]
+    short = [name for name in items if not is_a_sentence(name)]
+    # Such as Status beside q1 to q20, or Age among the questions of a form.
+    odd = outside_the_series(items) + (short if len(short) < len(items) / 5 else [])
+    if odd and not roles.options.as_is:
+        raise table.refusal(
+            f"the column {odd[0]!r:.60} is unlike the others, and may be no item.",
+            f"Delete it, or give the numbers of the items' columns with --annotators. {AS_IS}",
+        )
+    return columns

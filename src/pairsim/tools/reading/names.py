@@ -1,8 +1,9 @@
 """The usual names of columns, in English and French. Each pattern is for the `key_of` a name."""
 
 import re
-import unicodedata
 from functools import lru_cache
+
+from pairsim.similarity.column_names import words_in
 
 SHEET_COLUMNS = ("id", "text_a", "text_b", "score", "comment")
 TEXTS = ("text_a", "text_b")
@@ -60,49 +61,14 @@ RATER = rf"(r|{_PERSON})\d+"
 RESPONDENT = "(participant|respondent|person|student)(id)?|(your)?name|nom|email(address)?"
 ITEM = r"(item|paire?|stimulus)\d+"
 QUESTION = rf"([qi]|{_TEXT})\d+|{ITEM}"
-TIME = "timestamp|horodateur|(start|completion)time"
-BOOKKEEPING = (
-    "(batch|lot|round|fold|group|year|order|version)(no|num|number)?|time(stamp)?|date|newscore"
-)
-
-# The rest are looked for among the words of a name.
-SUMMARY = (
-    "means?|avg|average|moy|moyen(ne)?s?|mediane?|mode|votes?|majorit(y|e|aire)|consensus|gold"
-    "|final|adjudicated|sum|somme|totals?|totaux|sd|std|stdev|variance|ecart|count|agreement"
-    "|min|minimum|maximum|range|spread|diff|difference|len|length|longueur|seconds|duration"
-)
-ID = "ids?|idx|index|identifiant|unnamed|row|line|ligne"
-FORENAME = "min|gold|line|len|moy|sim"  # both a column's usual name and a person's
-MEASURE = "confidence|confiance|certainty|difficult[ye]|weight|poids|age|model|prediction|cosine"
-
-
-def _words(name: str) -> list[str]:
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
-    without_accents = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced))
-    return re.findall(r"[^\W\d_]+|\d+", without_accents.casefold())
+TIME = "timestamp|horodateur|(start|completion)(time|date)"
 
 
 @lru_cache(4096)
 def key_of(name: str) -> str:
     """A name without case, accents, spaces and punctuation."""
-    return "".join(_words(name))
+    return "".join(words_in(name))
 
 
 def is_named(name: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, key_of(name)))
-
-
-def has_word(name: str, pattern: str) -> bool:
-    return any(re.fullmatch(pattern, word) for word in _words(name))
-
-
-def names_an_id(name: str) -> bool:
-    return has_word(name, ID) or bool(re.fullmatch(r"(?i)#|n[°ºo]\.?|num[ée]?(ro)?", name))
-
-
-def names_no_rating(name: str) -> bool:
-    """Whether this is the name of an id, a summary or some bookkeeping."""
-    if name.count(" ") > 3:  # in a form's question, a word such as "final" means nothing
-        return False
-    is_summary = name == "n" or has_word(name, SUMMARY)
-    return is_summary or names_an_id(name) or is_named(name, BOOKKEEPING)

@@ -8,6 +8,7 @@ from pairsim.errors import DataError
 
 Scale = tuple[float, float]  # the lowest score and the highest
 FLAGGED_ROLES = ("text_a", "text_b", "label", "score", "id", "annotator")
+AS_IS = "If it is right as it is, give --as-is."
 LIMITS = {
     "bytes": 250_000_000,
     "bytes when unpacked": 500_000_000,
@@ -44,6 +45,7 @@ class Options:
     missing: Sequence[str | float] | None = None
     scale: Scale | None = None
     nominal: bool = False
+    as_is: bool = False
 
     def __post_init__(self) -> None:
         if sum(map(bool, [self.order, self.scale, self.nominal, self.positive is not None])) > 1:

@@ -56,7 +56,7 @@ def matches_id(item: str, text_a: str, text_b: str) -> bool:
 
 
 def guarded(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would take for a formula.
+    """The text, with an apostrophe before what a spreadsheet would take for a formula.
 
     Text that already looks guarded gets one more, so that `unguarded` gives it back.
     """

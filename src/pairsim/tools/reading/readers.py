@@ -1,4 +1,4 @@
-"""The one way in for sentence pairs and for annotators' scores: the four steps, in turn."""
+"""Read sentence pairs or annotators' scores from a user's file, folder or DataFrame."""
 
 import warnings
 from dataclasses import dataclass, replace
@@ -14,9 +14,9 @@ from pairsim.errors import DataError
 from pairsim.similarity.table_checks import mark_as_checked
 from pairsim.tools.reading import checks, layouts, own_files, sheets
 from pairsim.tools.reading.cells import Table, comma_list, table_of
-from pairsim.tools.reading.formats import encoding_warnings, grid_of_frame, read_grids
+from pairsim.tools.reading.formats import grid_of_frame, read_grids
 from pairsim.tools.reading.joining import from_sheets
-from pairsim.tools.reading.layouts import Layout, Part
+from pairsim.tools.reading.layouts import RatingCells, ScoreColumn
 from pairsim.tools.reading.names import ANNOTATOR, TEXTS, is_named
 from pairsim.tools.reading.options import LIMITS, NO_OPTIONS, Options, Scale
 from pairsim.tools.reading.roles import TARGETS, Roles, roles_of
@@ -27,7 +27,7 @@ Source: TypeAlias = str | Path | pd.DataFrame
 Kind = Literal["labels", "scores", "ratings", "pairs", "all"]
 _MOST_DENSE_FOR_A_REPORT = 1_000_000  # cells
 _MOSTLY_DISTINCT = 0.9  # with a larger share of distinct pairs, the rows are no study of agreement
-_KEPT_AS_TEXT = (*TEXTS, "id", "split", "group", "id_a", "id_b", "document")
+_ABOUT_A_PAIR = ("id", "split", "group", "id_a", "id_b", "document")  # columns that stay text
 _MEANINGS = {
     "text_a": "First sentence",
     "text_b": "Second sentence",
@@ -105,7 +105,7 @@ def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
         Labels or scores that mean "no answer", such as ``["unknown", "-1"]``. Their rows are
         left out.
     scale : (float, float), optional
-        The lowest score and the highest. A score outside is refused, and none inside is a slip.
+        The lowest score and the highest. A score outside is refused, and none inside is doubted.
     where : dict, optional
         Keep only the rows that have these values, such as ``{"split": "test"}``.
     sheet : str, optional
@@ -113,7 +113,9 @@ def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
     header : int, optional
         The line of the column names, or 0 if there is none.
     encoding : str, optional
-        For text that is not Unicode, such as ``"cp1250"``. By default it is guessed.
+        The encoding of a text file, such as ``"cp1250"``. By default it is guessed.
+    as_is : bool, default False
+        Accept a table that a check doubts.
     annotator, annotators, compare, average_repeats, row_per_annotator, nominal : optional
         As in `read_ratings`, so that one set of options serves both. They add nothing to pairs.
 
@@ -121,8 +123,9 @@ def read_pairs(path: Source, **options: Any) -> pd.DataFrame:
     -------
     DataFrame
         The columns `text_a`, `text_b` and, where the file has them, `label` (0 or 1), `score`,
-        `id`, `split`, `group`, `id_a`, `id_b` and an aligned file's `document`. If any row, column
-        or sheet was not used, ``attrs["not_used"]`` names it, with the reason.
+        `id`, `split`, `group`, `id_a`, `id_b` and an aligned file's `document`. A labelled pair
+        without a score has NaN there. If any row, column or sheet was not used,
+        ``attrs["not_used"]`` names it, with the reason.
 
     Raises
     ------
@@ -188,7 +191,7 @@ def read_ratings(path: Source, **options: Any) -> Ratings:
         Columns to keep with the pairs, under these names.
     compare : list of str or int, optional
         Columns of systems' predictions, which are then not taken for annotators.
-    scale, where, sheet, header, encoding : optional
+    scale, where, sheet, header, encoding, as_is : optional
         As in `read_pairs`.
 
     Returns
@@ -201,13 +204,14 @@ def read_ratings(path: Source, **options: Any) -> Ratings:
     Raises
     ------
     DataError
-        If the scores cannot be read for certain. The message has the file, the line and the cause.
+        If the scores cannot be read for certain, or if a check doubts them: a score is off the
+        scale, or a column is unrelated to the others or derived from them. The message has the
+        file, the cause and the option that settles it.
 
     Warns
     -----
     UserWarning
-        Of what changes no score: items that have none, an edited sentence, a guessed encoding, or
-        a sheet that agrees with no other.
+        Of what changes no score: items that have none, an edited sentence, or a guessed encoding.
 
     Examples
     --------
@@ -221,10 +225,10 @@ def read_ratings(path: Source, **options: Any) -> Ratings:
     'columns A3, A5 (other columns hold the scores)'
     """
     reading = read(path, Options(**options), "ratings", most_dense=LIMITS["cells"])
-    name_those_at_odds(reading)
     ratings = reading.data
     if options.get("nominal"):
         words = ratings.scores.astype(object).replace(dict(enumerate(reading.labels, 1)))
+        mark_as_checked(words, -np.inf, np.inf)
         ratings = replace(ratings, scores=words)
     _tell(reading, ratings.scores)
     return ratings
@@ -235,18 +239,6 @@ def _tell(reading: Reading, table: pd.DataFrame) -> None:
         warnings.warn(f"{reading.path.name}: {warning}", stacklevel=3)
     if reading.unused:
         table.attrs["not_used"] = reading.unused
-
-
-def name_those_at_odds(reading: Reading) -> None:
-    """Warn of a sheet that agrees with no other. A report says so itself, among its findings."""
-    if reading.sheets and not reading.labels:
-        from pairsim.similarity.agreement import agrees_with_nobody  # slow to import
-
-        for annotator, r in agrees_with_nobody(reading.data.scores).items():
-            reading.warnings.append(
-                f"{reading.sheets[annotator].title} agrees with nobody (r = {r:.2f} with the "
-                "rest). Was the sheet sorted without its score column?"
-            )
 
 
 def read(
@@ -284,10 +276,10 @@ def read(
         roles = roles_of(table, options)
         kind = kind or _kind_of(roles)
         if kind == "ratings":
-            reading = _ratings(path, layouts.layout_of(roles), most_dense)
+            reading = _ratings(path, layouts.rating_cells(roles), most_dense)
         else:
             reading = _pairs(path, roles, kind)
-    reading.warnings.extend(encoding_warnings(tables[0].encoding, options.encoding))
+    reading.warnings.extend(tables[0].warnings)
     return reading
 
 
@@ -306,7 +298,8 @@ def _kind_of(roles: Roles) -> Kind:
     people = [table.header[column] for column in roles.annotators if table.is_filled(column)]
     if len(people) > 1 and (not choices or all(is_named(name, ANNOTATOR) for name in people)):
         return "ratings"
-    choices += ["--annotators"] * (len(people) > 1)
+    if len(people) > 1:
+        choices.append("--annotators")
     if len(choices) > 1:
         advice = f"Choose with {' or '.join(choices)}."
         raise table.refusal("several columns could be analysed.", advice)
@@ -318,16 +311,17 @@ def _kind_of(roles: Roles) -> Kind:
             "with --annotators. Ratings in words need --order (lowest first), --positive, or "
             "--nominal if they have no order. Unlabelled pairs go after --predict.",
         )
-    if pairs_repeat and roles.has(*TEXTS) and not (options.label or options.score):
+    if pairs_repeat and roles.has(*TEXTS) and not (options.label or options.score or options.as_is):
         layouts.check_for_raters(roles)
     return "labels" if choices == ["--label"] and not options.order else "scores"
 
 
-def _ratings(path: Path, layout: Layout, most_dense: int) -> Reading:
-    roles, people = layout.items, layout.people
-    words = words_of(roles.options, [part.table.columns[part.column] for part in layout.parts])
-    long = checks.long_table(layout, words)
-    checks.check_annotators(layout, long)
+def _ratings(path: Path, rated: RatingCells, most_dense: int) -> Reading:
+    roles, people = rated.items, rated.people
+    words = words_of(
+        roles.options, [table.columns[column] for table, column, _, _ in rated.score_columns]
+    )
+    long = checks.long_table(rated, words)
 
     n_items = len(roles.table.lines)
     places = (long["item"], long["person"])
@@ -348,16 +342,16 @@ def _ratings(path: Path, layout: Layout, most_dense: int) -> Reading:
             pairs[role] = ratings_or_nan(roles.cells(role))
     elif roles.has("id"):
         scores.index = pd.Index(roles.cells("id"), name="id")
-    mark_as_checked(scores, long["score"].to_numpy())
+    mark_as_checked(scores, long["score"].min(), long["score"].max())
     unscored = np.setdiff1d(range(n_items), long["item"]).tolist()
     if unscored and roles.table.format != "DEFT":  # whose test pairs have none
-        layout.warnings.append(f"no scores on {roles.table.where(unscored)}.")
+        rated.warnings.append(f"no scores on {roles.table.where(unscored)}.")
     ratings = Ratings(scores, pairs, tuple(roles.table.lines))
-    return _reading(path, "ratings", ratings, layout, words)
+    return _reading(path, "ratings", ratings, rated, words)
 
 
 def _pairs(path: Path, roles: Roles, kind: Kind) -> Reading:
-    """Without the rows that have no score, or whose label --missing names."""
+    """The pairs with their labels or scores, without the rows that have none."""
     table, options = roles.table, roles.options
     if kind == "all" and table.own in own_files.MINED and not roles.first_of("label", "score"):
         roles.of["score"] = table.with_key("similarity")[0]
@@ -368,22 +362,25 @@ def _pairs(path: Path, roles: Roles, kind: Kind) -> Reading:
     role = roles.first_of("score") if targets else roles.first_of("score", "label", "mean")
     if kind in ("scores", "all") and role:
         targets["score"] = roles.of[role]
-    roles.drop(*TARGETS, "annotator", "comment", "" if table.own else "document")
+    roles.drop(*TARGETS, "annotator", "comment")
+    if not table.own:
+        roles.drop("document")
     if kind == "pairs":
-        roles.drop(*_KEPT_AS_TEXT[2:])
+        roles.drop(*_ABOUT_A_PAIR)
     roles.of |= targets
     roles.annotators = []
     pairs = _sentences(roles).assign(line=table.lines)
     if kind in ("labels", "scores") and not targets:
         raise table.refusal(f"found no {kind}.", f"Name their column with --{kind[:-1]}.")
 
-    layout, words = Layout(roles, [], []), Words()
+    rated, words = RatingCells(roles, [], []), Words()
+    left_out: list[int] = []
     for target, column in targets.items():
         is_label = target == "label" or role == "label"
         words = words_of(options, [table.columns[column]]) if is_label or options.order else {}
         words = words or (checks.BINARY if target == "label" else {})
-        layout.parts = [Part(table, column, np.arange(len(pairs)), 0)]
-        given = checks.long_table(layout, words).set_index("item")["score"]
+        rated.score_columns = [ScoreColumn(table, column, np.arange(len(pairs)), 0)]
+        given = checks.long_table(rated, words).set_index("item")["score"]
         pairs.insert(pairs.shape[1] - 1, target, given)
         if given.empty:
             advice = "Unlabelled pairs go after --predict."
@@ -393,13 +390,14 @@ def _pairs(path: Path, roles: Roles, kind: Kind) -> Reading:
             if target == "label" and not means_no_answer(table.columns[column][row], options):
                 cause = f"{table.name(column)!r} is empty, or marked as missing. Fill the row in."
                 raise table.error(row, cause, "Or name the mark with --missing, to leave it out.")
-        if gaps:
-            layout.warnings.append(f"Left out {table.where(gaps)}: no {target}.")
+        if gaps and (target == "label" or "label" not in targets):  # a label needs no score
+            left_out = gaps
+            rated.warnings.append(f"Left out {table.where(gaps)}: no {target}.")
     if empty := pairs.index[(pairs[list(TEXTS)] == "").any(axis=1)].tolist():
-        layout.warnings.append(f"A sentence is empty on {table.where(empty)}.")
-    pairs = pairs.dropna().astype({"label": int} if "label" in targets else {})
+        rated.warnings.append(f"A sentence is empty on {table.where(empty)}.")
+    pairs = pairs.drop(index=left_out).astype({"label": int} if "label" in targets else {})
     roles.table = table.only(pairs.index.tolist())
-    return _reading(path, kind, pairs.reset_index(drop=True), layout, words)
+    return _reading(path, kind, pairs.reset_index(drop=True), rated, words)
 
 
 def _sentences(roles: Roles) -> pd.DataFrame:
@@ -410,29 +408,30 @@ def _sentences(roles: Roles) -> pd.DataFrame:
             "Name them with --text-a and --text-b or, if each row is one person's rating, give "
             "--id and --annotator.",
         )
-    return pd.DataFrame({role: roles.cells(role) for role in filter(roles.has, _KEPT_AS_TEXT)})
+    kept = filter(roles.has, (*TEXTS, *_ABOUT_A_PAIR))
+    return pd.DataFrame({role: roles.cells(role) for role in kept})
 
 
-def _reading(path: Path, kind: Kind, data: Any, layout: Layout, words: Words) -> Reading:
-    """With the account of how it was read."""
-    roles, table, options = layout.items, layout.items.table, layout.items.options
+def _reading(path: Path, kind: Kind, data: Any, rated: RatingCells, words: Words) -> Reading:
+    """The data, with the account of how it was read."""
+    roles, table, options = rated.items, rated.items.table, rated.items.options
     roles.drop("mean", "vote")
-    labels = checks.spellings_of(layout, words) if layout.parts else ()
+    labels = checks.spellings_of(rated, words) if rated.score_columns else ()
     lowest = 1 if options.order or options.nominal else 0
     unused = roles.not_used()
     facts = [
         ("Read as", table.description),
-        ("Items" if layout.people else "Pairs", f"{len(table.lines):,}"),
-        ("Annotators", "unnamed" if layout.unnamed else comma_list(layout.people, 40)),
+        ("Items" if rated.people else "Pairs", f"{len(table.lines):,}"),
+        ("Annotators", "unnamed" if rated.unnamed else comma_list(rated.people, 40)),
         *((_MEANINGS.get(role, role.title()), table.name(c)) for role, c in roles.of.items()),
         ("Compared", comma_list([table.name(column) for column in roles.compared])),
         ("Scale", ", ".join(f"{word} = {n}" for n, word in enumerate(labels, lowest))),
         ("No answer", comma_list(options.all_of("missing"))),
-        ("Repeated ratings", "averaged" * options.average_repeats),
+        ("Repeated ratings", "averaged" if options.average_repeats else ""),
         *(("Not used", part) for part in unused),
     ]
     compared = {table.name(c): checks.scores_in(table, c, words, options) for c in roles.compared}
-    comments = pd.DataFrame(sorted(layout.comments), columns=["item", "annotator", "comment"])
+    comments = pd.DataFrame(sorted(rated.comments), columns=["item", "annotator", "comment"])
     return Reading(
         path=path,
         kind=kind,
@@ -440,11 +439,11 @@ def _reading(path: Path, kind: Kind, data: Any, layout: Layout, words: Words) ->
         table=table,
         facts=[(subject, found) for subject, found in facts if found],
         unused=unused,
-        warnings=layout.warnings,
+        warnings=rated.warnings,
         compared=pd.DataFrame(compared, index=range(len(table.lines))),
         labels=labels,
-        scale=(lowest, lowest + len(labels) - 1) if labels and not layout.scale else layout.scale,
-        unnamed=layout.unnamed,
+        scale=(lowest, lowest + len(labels) - 1) if labels and not rated.scale else rated.scale,
+        unnamed=rated.unnamed,
         comments=comments.astype({"item": int}),
-        sheets=layout.sheets,
+        sheets=rated.sheets,
     )

@@ -1,19 +1,28 @@
-"""Step 2: which column is what. Flags decide, then names, then what the cells make certain.
+"""Which column is what. Flags decide first, then names that the cells agree with.
 
-How well a column agrees with the others never decides, since dropping it would raise the agreement.
+No annotator is dropped for disagreeing with the others, since that would raise the agreement.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
-from pairsim.similarity.table_checks import FEWEST_ROWS, MOST_ROWS, is_mean, is_vote, mean_among
+from pairsim.similarity.column_names import (
+    may_be_a_person,
+    names_an_id,
+    names_no_rating,
+    outside_the_series,
+)
+from pairsim.similarity.table_checks import MOST_ROWS, equal_as_shown, find_mean
+from pairsim.similarity.table_structure import FEWEST_ROWS
 from pairsim.tools.reading import names, own_files
 from pairsim.tools.reading.cells import Table, noun_with_list
-from pairsim.tools.reading.names import ANNOTATOR, NAMES, TEXTS, is_named, key_of, names_no_rating
+from pairsim.tools.reading.names import ANNOTATOR, NAMES, TEXTS, is_named, key_of
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
 from pairsim.tools.reading.records import NESTED
+from pairsim.tools.reading.summaries import are_ids, is_as_named
 from pairsim.tools.reading.values import (
     answers_in,
     holds_sentences,
@@ -47,7 +56,7 @@ class Roles:
         return next(filter(self.has, roles), None)
 
     def cells(self, role: str) -> list[str]:
-        """Empty cells, if no column has this role."""
+        """The cells of the column with this role; empty ones if there is none."""
         return self.table.columns[self.of[role]] if self.has(role) else [""] * len(self.table.lines)
 
     def cell(self, role: str, row: int) -> str:
@@ -106,7 +115,7 @@ def roles_of(table: Table, options: Options) -> Roles:
 
 
 def named_roles(table: Table, options: Options, score: int | None = None) -> Roles:
-    """By the flags and the usual names. `score` is the column to take if no flag names one."""
+    """The roles that flags and usual names give. `score` is a column to take if no flag does."""
     roles = Roles(table, options, annotators=_flagged(table, options, "annotators"))
     # Predictions may stand in the test file alone.
     roles.compared = _flagged(replace(table, strict=False), options, "compare")
@@ -120,13 +129,13 @@ def named_roles(table: Table, options: Options, score: int | None = None) -> Rol
         joined = [
             " / ".join(row) for row in zip(*(table.columns[c] for c in id_parts), strict=True)
         ]
-        header = [*table.header, " / ".join(map(table.name, id_parts)) * any(table.header)]
-        roles.table = replace(table, header=header, columns=[*table.columns, joined])
+        name = " / ".join(map(table.name, id_parts)) if any(table.header) else ""
+        roles.table = replace(table, header=[*table.header, name], columns=[*table.columns, joined])
         roles.of["id"] = len(table.header)
 
     if table.own in own_files.MINED:
         computed = roles.free("|".join(own_files.COMPUTED_KEYS))
-        roles.set_aside = dict.fromkeys(computed, "worked out by `pairsim mine`")
+        roles.set_aside = dict.fromkeys(computed, "computed by `pairsim mine`")
     if table.own == "gold":
         golds = [column for column in table.with_key("gold") if table.is_filled(column)]
         score = (golds or table.with_key("mean"))[0]
@@ -171,10 +180,12 @@ def _by_name(roles: Roles) -> None:
 
 
 def _fits(roles: Roles, column: int, role: str, rank: int) -> bool:
-    """A name of the second rank, such as `target`, counts only if the cells fit the role."""
+    """Whether the cells fit the role. A name of the second `rank`, such as `target`, needs that."""
     cells = roles.table.columns[column]
     if role in TARGETS:
         return holds_values(roles.answers(column)) if rank else any(cells)
+    if role == "id" and not roles.first_of("label", "score", "annotator"):
+        return _may_be_the_id(roles.table, column)
     if role == "document":  # without sentences, it may be the item itself
         return roles.has(*TEXTS)
     return not (rank and role in (*TEXTS, "comment") and holds_values(cells))
@@ -189,19 +200,30 @@ def _find_sentences(roles: Roles) -> None:
         roles.of.update(zip(TEXTS, texts, strict=True))
 
 
+def _may_be_the_id(table: Table, column: int) -> bool:
+    """Whether a column that is named like an id is one. ID and NO may be annotators' initials."""
+    cells = table.columns[column]
+    if not may_be_a_person(table.header[column]):
+        return True
+    if column == table.used()[0] or not holds_values(cells):
+        return not table.repeats(column)
+    return are_ids(ratings_or_nan(cells))
+
+
 def _find_id(roles: Roles) -> None:
-    """A first column that never repeats, and counts up or holds words; or one named like an id."""
+    """The id is a first column of different words or rising numbers, or one named like an id."""
     table, first = roles.table, roles.table.used()[0]
     cells, name = table.columns[first], table.header[first]
     if holds_values(cells):
         steps = np.diff(ratings_or_nan(cells))
-        counts_up = (steps >= 1).all() and np.mean(steps == 1 if len(steps) else 0) > 0.5
-        is_id = counts_up and len(cells) >= (FEWEST_ROWS if name else 3)
+        could_be_a_rater = name and name not in outside_the_series(table.header)
+        is_long_enough = len(cells) >= (FEWEST_ROWS if could_be_a_rater else 3)
+        is_id = is_long_enough and (steps >= 1).all() and np.mean(steps == 1) > 0.5
     else:
         is_id = not holds_sentences(cells) and not (name and roles.has(*TEXTS))
     if is_id and first in roles.free() and not (table.repeats(first) or is_named(name, ANNOTATOR)):
         roles.of.setdefault("id", first)
-    ids = [column for column in roles.free() if names.names_an_id(table.header[column])]
+    ids = [c for c in roles.free() if names_an_id(table.header[c]) and _may_be_the_id(table, c)]
     if len(ids) == 1 and not roles.has(*TEXTS):
         roles.of.setdefault("id", ids[0])
 
@@ -228,36 +250,49 @@ def columns_of_ratings(roles: Roles) -> list[int]:
 
 
 def _find_annotators(roles: Roles) -> None:
-    """Whatever holds ratings, and is neither named nor proved to be anything else."""
-    table = roles.table
+    """Every column of ratings is an annotator, unless it holds what its name says, or the mean."""
+    table, header = roles.table, roles.table.header
     numbered = roles.free(ANNOTATOR)
     if table.format == "DEFT":
         roles.annotators = numbered
         return
-    people = [c for c in columns_of_ratings(roles) if not names_no_rating(table.header[c])]
-    people = sorted({*people, *filter(table.is_filled, numbered)})
-    scores = _numbers(roles, people)
-    found = mean_among(scores)
-    if found and people[found[0]] not in numbered:
-        mean, outsider = found
-        # If the column outside the mean is no vote, both stay, and the checks refuse them.
-        if outsider == mean or is_vote(scores[:, outsider], np.delete(scores, found, axis=1)):
-            roles.of.setdefault("mean", people[mean])
-            roles.set_aside[people[outsider]] = "the annotators' vote or rounded mean"
-            roles.set_aside[people[mean]] = "the mean of the annotators' scores"
-    roles.annotators = [column for column in people if column not in roles.set_aside]
+    summaries = [roles.of[role] for role in ("mean", "vote") if roles.has(role)]
+    rated = sorted({*columns_of_ratings(roles), *filter(table.is_filled, numbered), *summaries})
+    if roles.first_of(*TARGETS) and all(names_no_rating(header[column]) for column in rated):
+        return  # such as Mean, SD and N, without the single scores
+    people = without_summaries(roles, rated)
+    found = find_mean(_numbers(roles, people))
+    if found and found[0] == found[1] and people[found[0]] not in numbered:
+        mean = people.pop(found[0])
+        roles.of.setdefault("mean", mean)
+        roles.set_aside[mean] = "the mean of the annotators' scores"
+    roles.annotators = people
+
+
+def without_summaries(roles: Roles, rated: list[int]) -> list[int]:
+    """These columns, without those that hold the id, summary or bookkeeping that they name."""
+    header = roles.table.header
+    kept = [column for column in rated if not names_no_rating(header[column])]
+    # Initials come first, since a mean is taken over those annotators too.
+    for column in sorted(set(rated) - set(kept), key=lambda c: not may_be_a_person(header[c])):
+        if len(kept) > 1 or may_be_a_person(header[column]):
+            own, scores = _numbers(roles, [column])[:, 0], pd.DataFrame(_numbers(roles, kept))
+            if not is_as_named(header[column], own, scores):
+                kept.append(column)
+    return sorted(kept)
 
 
 def _find_scores_put_back(roles: Roles) -> None:
     """Columns that were added to a gold file are annotators only if they average to its mean."""
-    table = roles.table
     ours, score = roles.free("sd|n|vote"), roles.of["score"]
     added = [column for column in columns_of_ratings(roles) if column not in ours]
-    average_to_it = is_mean(_numbers(roles, [score])[:, 0], _numbers(roles, added))
-    if average_to_it and score in table.with_key("mean"):
-        roles.of["mean"], roles.annotators = roles.of.pop("score"), added
+    if len(added) > 1 and score in roles.table.with_key("mean"):
+        means = pd.DataFrame(_numbers(roles, added)).mean(axis=1)
+        if equal_as_shown(_numbers(roles, [score])[:, 0], means):
+            roles.of["mean"], roles.annotators = roles.of.pop("score"), added
 
 
 def _numbers(roles: Roles, columns: list[int]) -> np.ndarray:
+    """The first rows of these columns as numbers, with NaN for anything else."""
     cells = [ratings_or_nan(roles.answers(column)) for column in columns]
     return np.reshape(cells, (len(columns), min(len(roles.table.lines), MOST_ROWS))).T

@@ -1,7 +1,8 @@
-"""Step 3, for a sheet for each annotator: which files and tabs are sheets, and whose."""
+"""Find the annotators' sheets among the files of a folder or the tabs of a workbook."""
 
 import json
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import Any
 from pairsim.errors import DataError
 from pairsim.tools.reading import own_files
 from pairsim.tools.reading.cells import table_of
-from pairsim.tools.reading.formats import Grid, open_xlsx, read_grids
+from pairsim.tools.reading.formats import Grid, read_grids
 from pairsim.tools.reading.names import TEXTS, is_named, key_of
 from pairsim.tools.reading.options import Options
 from pairsim.tools.reading.roles import Roles, columns_of_ratings, named_roles
@@ -31,10 +32,10 @@ _NOBODYS_TAB = r"(pairs|sheet|feuille?|tabelle|hoja|batch|part|round)\d*|"
 _VERSION = re.compile(
     r"^(cop(y of|ie de)|backup of) |(\s?\(\d+\)|(^|[\s._(-]+)(cop(y|ie)|kopie|backup|bak|finale?"
     r"|sauvegarde|old|new|latest|draft|done|fixed|updated|edited|revised|corrected|corrig[ée]e?"
-    r"|v(ersion)? ?\d+)([ _]?\d+)?\)?)+$",
+    r"|(?<!^)v ?\d+|version ?\d+)([ _]?\d+)?\)?)+$",
     re.IGNORECASE,
 )
-TAKE_IT_OUT = "Mend it, or take it out."
+TAKE_IT_OUT = "Correct it, or remove it."
 _NO_SHEET = f"a sheet needs the columns id and score. {TAKE_IT_OUT}"
 
 
@@ -52,7 +53,7 @@ class Sheet:
 
     @cached_property
     def answers(self) -> dict[Any, Any]:
-        """By id, however the ids and scores are spelt: 4.0 is 4."""
+        """The scores by id, without regard to how either is spelt: 4.0 is 4."""
         scores = answers_in(self.roles.cells("score"), self.roles.options)
         rows = zip(map(word_key, self.roles.cells("id")), map(word_key, scores), strict=True)
         return {item: score for item, score in rows if score not in MISSING - {"none"}}
@@ -60,12 +61,17 @@ class Sheet:
     @cached_property
     def markup(self) -> Any:
         """The tab as openpyxl sees it, with its data validation and the notes stuck on cells."""
-        with suppress(Exception):  # it opens no other format than xlsx
-            return open_xlsx(self.path.read_bytes())[self.grid.sheet] if self.grid.sheet else None
+        if not self.grid.sheet:
+            return None
+        from openpyxl import load_workbook  # slow to import
+
+        # It opens no other format than xlsx, and warns of styles that it does not know.
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            return load_workbook(self.path)[self.grid.sheet]
 
 
 def sheets_in_folder(folder: Path, options: Options, unused: list[str]) -> list[Sheet]:
-    """What else there is goes into `unused`. If there is a folder `sheets`, they belong in it."""
+    """The sheets in a folder, or in its folder `sheets`. All else is added to `unused`."""
     home = folder / "sheets" if (folder / "sheets").is_dir() else folder
     sheets: list[Sheet] = []
     waiting = sorted(folder.iterdir())
@@ -109,7 +115,7 @@ def _is_nobodys_tab(sheet: Sheet) -> bool:
 def sheets_in_file(
     path: Path, grids: list[Grid], options: Options, unused: list[str]
 ) -> list[Sheet]:
-    """Each named after its tab. What holds no scores is added to `unused`."""
+    """The sheets in a file, each named after its tab. Other tables are added to `unused`."""
     sheets, tables = [], [grid for grid in grids if not grid.aside]
     for grid in grids:
         title = path.name if tables == [grid] else f"{path.name}, {grid.sheet}"
@@ -120,7 +126,7 @@ def sheets_in_file(
                 continue
             raise
         if roles:
-            aside = grid.aside and "is hidden"
+            aside = "is hidden" if grid.aside else ""
             sheets.append(Sheet(grid.sheet, title, path, grid, roles, aside, _criteria(grids)))
         elif not grid.aside:
             unused.append(f"{title} (it holds nobody's scores)")
@@ -135,7 +141,7 @@ def _criteria(grids: list[Grid]) -> list[str]:
 
 
 def _roles_of_a_sheet(path: Path, grid: Grid, options: Options) -> Roles | None:
-    """None for a table that holds nobody's scores. One that may, but cannot be used, is refused."""
+    """The roles of a sheet's columns; None for a table that holds nobody's scores."""
     table = table_of(grid, options, strict=False, ragged=True)
     score = next(iter(table.with_key("score")), None)
     has_our_name = is_named(path.stem, _OUR_FILES)
@@ -163,7 +169,7 @@ def _roles_of_a_sheet(path: Path, grid: Grid, options: Options) -> Roles | None:
 
 
 def are_on_the_same_items(tabs: list[Grid], options: Options) -> bool:
-    """By the sentences if both have them, since training and test pairs may have the same ids."""
+    """Whether two tabs share an item. Sentences decide, as training and test ids may be equal."""
     tables = [named_roles(table_of(tab, options, False, ragged=True), options) for tab in tabs]
     for one, other in combinations(tables, 2):
         role = "text_a" if one.has("text_a") and other.has("text_a") else "id"
@@ -173,7 +179,7 @@ def are_on_the_same_items(tabs: list[Grid], options: Options) -> bool:
 
 
 def one_for_each_annotator(found: list[Sheet], unused: list[str]) -> list[Sheet]:
-    """Without unfilled sheets, and without backups that have the very scores of another sheet."""
+    """The sheets to use: neither unfilled ones, nor backups with the scores of another sheet."""
     kept: dict[str, Sheet] = {}
     has_scores = any(sheet.roles.table.with_key("score") for sheet in found)
     for sheet in sorted(found, key=lambda sheet: (sheet.aside, len(sheet.annotator))):
@@ -203,7 +209,7 @@ def one_for_each_annotator(found: list[Sheet], unused: list[str]) -> list[Sheet]
 
 
 def _holds_scores(roles: Roles) -> bool:
-    """Beside others' scores, a `label` or a computed `similarity` is something else."""
+    """Whether a person typed the scores. A `label` or a computed `similarity` is not that."""
     name = roles.table.header[roles.of["score"]]
     is_typed = are_typed_scores(roles.cells("score")) and not is_named(name, "label")
     return is_typed or is_named(name, "score")

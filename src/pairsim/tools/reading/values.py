@@ -49,25 +49,18 @@ def value(cell: str) -> float | None:
 
 
 def looks_like_a_score(cell: str) -> bool:
-    """A number, alone or with a remark, as in "3?" and "4 (unsure)"."""
+    """Whether a cell is a number, alone or with a remark, as in "3?" and "4 (unsure)"."""
     return parse_number(cell) is not None or bool(_SCORE_WITH_A_REMARK.match(cell))
 
 
-def listed_scores(cell: str) -> list[str]:
-    """Commas separate the scores, unless semicolons or spaces do: then they are decimal commas."""
-    inside = cell.strip("[]() ")
-    separator = ";" if ";" in inside else None if re.search(r"\d\s+\d", inside) else ","
-    return [score.strip("'\" ") for score in inside.split(separator)] if inside else []
-
-
 def unwrapped(cell: str) -> str:
-    """JSON that holds one value is that value: ["yes"] is yes, and [{"rating": 4}] is 4."""
+    """The one value inside a cell of JSON: ["yes"] is yes, and [{"rating": 4}] is 4."""
     match = _ONE_VALUE.fullmatch(cell)
     return "".join(match.groups("")).strip() if match else cell
 
 
 def word_key(cell: str) -> float | str:
-    """The same for all spellings of one rating."""
+    """A key that is the same for all spellings of one rating, such as 4 and 4.0."""
     meant = value(cell)
     return cell.casefold() if meant is None or math.isnan(meant) else meant
 
@@ -111,7 +104,7 @@ def words_of(options: Options, columns: Iterable[list[str]]) -> Words:
 
 
 def rating(cell: str, words: Words) -> float | None:
-    """As `value`, but if there are `words`, nothing else counts."""
+    """The number that a cell stands for, as by `value`. If there are `words`, only they count."""
     if not words:
         return value(cell)
     return words.get(word_key(cell), math.nan if cell.casefold() in MISSING else None)
@@ -141,8 +134,8 @@ def are_typed_scores(cells: list[str]) -> bool:
     return all(given is not None and given <= 100 and given % 0.5 == 0 for given in numbers)
 
 
-def likeness(text: str, other: str) -> float:
-    """From 0 to 1. A text that was only corrected stays near 1."""
+def text_similarity(text: str, other: str) -> float:
+    """The share of matching characters, from 0 to 1. It stays near 1 after a correction."""
     return SequenceMatcher(None, text, other, autojunk=False).ratio()
 
 
