@@ -6,7 +6,7 @@ import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.tools.reading.options import LIMITS, Options
-from pairsim.tools.reading.readers import name_those_at_odds, read
+from pairsim.tools.reading.readers import read
 
 
 class SheetError(DataError):
@@ -34,7 +34,6 @@ def read_sheets(folder: str | Path, fewest: int = 2) -> pd.DataFrame:
             return pd.DataFrame()
         how_to_go_on = "Put this right in the folder of sheets, then run this cell again."
         raise SheetError(f"{error.without_advice} {how_to_go_on}") from None
-    name_those_at_odds(reading)
     ratings = reading.data
     for rater, count in ratings.scores.count().items():
         print(f"Read {rater}: {count} of {len(ratings.scores)} items scored.")

@@ -73,7 +73,8 @@ def doubts(given: ScoreList, items: pd.Index, names: list[str]) -> Iterator[Doub
     for column, r in unrelated_columns(given).items():
         n_items = np.isfinite(table[:, column]).sum()
         # A weak annotator is no fault, nor is a crowd worker who guessed on a few items.
-        if r < min(0.3, 2.5 / np.sqrt(max(n_items, 1))) and n_items > 0.3 * len(table):
+        is_in_a_crowd = len(names) > 10 and n_items < 0.9 * len(table)
+        if r < min(0.3, 2.5 / np.sqrt(max(n_items, 1))) and not is_in_a_crowd:
             yield Doubt(
                 "column",
                 f"{names[column]!r} is unrelated to the others (r = {r:z.2f}), who agree. It may "
@@ -213,7 +214,11 @@ def find_mean(table: np.ndarray) -> tuple[int, int] | None:
             own, others = table[:, mean], np.delete(table, [mean, outsider], axis=1)
             # An annotator can match a few means by chance, but not between the steps of the scale.
             is_between_steps = np.isfinite(own) & ~np.isin(own, others)
-            if is_between_steps.sum() > 2 and equal_as_shown(own, pd.DataFrame(others).mean(axis=1)):
+            if (
+                others.shape[1] > 1
+                and is_between_steps.sum() > 2
+                and equal_as_shown(own, pd.DataFrame(others).mean(axis=1))
+            ):
                 return mean, outsider
     return None
 

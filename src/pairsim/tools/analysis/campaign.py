@@ -13,7 +13,7 @@ from pairsim.tools.analysis.dispute_list import OUR_COLUMNS, Scale
 from pairsim.tools.analysis.filled_list import Row
 from pairsim.tools.reading.names import TEXTS
 from pairsim.tools.reading.readers import Reading
-from pairsim.tools.reading.values import likeness, parse_number
+from pairsim.tools.reading.values import parse_number, text_similarity
 
 SHOWN_ROUNDED = 0.0051  # a spreadsheet can save a number as it shows it, with two decimals
 _NO_NAMES_FOR_PEOPLE = {"Avg", "Vote", *OUR_COLUMNS} - {"scores"}  # our tables have such columns
@@ -102,7 +102,7 @@ class Campaign:
                 then, now = _as_typed(row[name]), _as_typed(self.items.at[item, name])
                 if then != now:
                     is_its_own = self.has_ids and not self._items_by_cell[name, then]
-                    count += 1 if is_its_own and likeness(then, now) >= 0.8 else 2
+                    count += 1 if is_its_own and text_similarity(then, now) >= 0.8 else 2
         return count
 
 

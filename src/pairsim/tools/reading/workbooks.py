@@ -23,9 +23,7 @@ _AS_TEXT = {
     rb'<c (r="\w+")(?![^>]*t="str")[^>]*><f[^>]*>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>': (
         rb'<c \1 t="str"><v>=\2</v></c>'
     ),
-    rb'office:value-type="\w+" office:[\w-]+="0?" (calcext:value-type="error")': (
-        rb'office:value-type="string" \1'
-    ),
+    rb'office:value-type="\w+" [^<>]*calcext:value-type="error"': b'office:value-type="string"',
 }
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 Span = tuple[tuple[int, int], tuple[int, int]]  # the row and column of a first and a last cell
