@@ -69,6 +69,8 @@ def run_grid(
 ) -> pd.DataFrame:
     """A table of scores, with a row for each variant, method, split (`fold`) and `part` of it.
 
+    The column `one_class` is True where a classifier predicts the same class for the whole part.
+
     The vectors are built once for all splits. That leaks nothing: a pair's vector depends on that
     pair alone, and a column that no training pair uses keeps the weight 0. Only stop words can be
     learnt, in a language without a list, and each split takes its own from its training part.
@@ -110,10 +112,12 @@ def _fit_and_score(
     """The scores on the training part of the split, and those on its test part."""
     train, test = split
     predictions = svm.fit(X[train], y[train]).predict(X)
-    return [
-        {"part": "train", **classification_scores(y[train], predictions[train])},
-        {"part": "test", **classification_scores(y[test], predictions[test])},
-    ]
+    rows = []
+    for part, positions in (("train", train), ("test", test)):
+        y_pred = predictions[positions]
+        scores = classification_scores(y[positions], y_pred)
+        rows.append({"part": part, **scores, "one_class": len(pd.unique(y_pred)) == 1})
+    return rows
 
 
 def _folds_by_stop_words(
