@@ -20,11 +20,40 @@ _QUIET = [
     "--disable-quic",
     "--disable-sync",
 ]
+_SYSTEM_IMPORTS = """
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+lower_case = FunctionTransformer(lambda table: table.map(str.lower))
+joined = FunctionTransformer(lambda table: table.apply(" ".join, axis=1))
+lengths = FunctionTransformer(lambda table: table.map(len))
+"""
+_SYSTEMS = {
+    "scaler": "make_pipeline(make_union(LexicalOverlap(), lengths), StandardScaler(), LinearSVM())",
+    "SVC": "make_pipeline(DissimilarityVectorizer(), MaxAbsScaler(), SVC(kernel='linear'))",
+    "cleaning": "make_pipeline(lower_case, DissimilaritySVC())",
+    "TF-IDF": "make_pipeline(joined, TfidfVectorizer(), LogisticRegression())",
+    "tree": "make_pipeline(lengths, DecisionTreeClassifier(max_depth=4, random_state=0))",
+    "search": "GridSearchCV(DissimilaritySVC(), {'C': [0.01, 0.1]}, cv=2)",
+}
 
 
 @pytest.fixture(autouse=True)
 def nothing_checked_yet(monkeypatch):
     monkeypatch.setattr(checking, "_blank", set())
+
+
+@pytest.fixture(scope="session")
+def systems():
+    """Answers to exercise 5.2, as the code of a cell, by the kind of system."""
+    return {
+        kind: f"{_SYSTEM_IMPORTS}\ndef my_system():\n    return {system}"
+        for kind, system in _SYSTEMS.items()
+    }
 
 
 @pytest.fixture(scope="session")

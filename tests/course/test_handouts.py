@@ -69,6 +69,7 @@ def test_outputs_metadata_and_attachments_of_a_teachers_run_are_dropped(tmp_path
         new_code_cell("SECRET", metadata={"tags": ["solution"]}),
         new_markdown_cell("SECRET", metadata={"tags": ["solution"]}),
         new_markdown_cell("SECRET", metadata={"tags": ["Solution"]}),
+        new_code_cell("trials.record('SECRET', 'msrp', 0.0, 0.0, 0.0)\ntrials.run('', f())"),
     ]
     cells[3].attachments = {"SECRET.png": {"image/png": ""}}
     notebook = new_notebook(cells=cells, metadata={"widgets": {"state": "SECRET"}})
@@ -100,18 +101,3 @@ def test_without_the_site_extra_the_labs_come_alone(tmp_path, monkeypatch, capsy
     assert main(["course", "--out", str(tmp_path)]) == 0
     assert len(list(tmp_path.glob("lab*.ipynb"))) == 5 and not (tmp_path / "slides").exists()
     assert ".[site]" in capsys.readouterr().out
-
-
-def test_the_manuals_recipe_reruns_hand_ins_and_goes_on_after_a_failure(
-    tmp_path, monkeypatch, capsys
-):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "handed_in").mkdir()
-    for name, code in {"bee": "1 / 0", "owl": "print(6 * 7)"}.items():
-        notebook = nbformat.read(NOTEBOOKS / "course" / "playground.ipynb", 4)
-        notebook.cells = [nbformat.v4.new_code_cell(code)]
-        nbformat.write(notebook, f"handed_in/{name}.ipynb")
-    manual = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text("utf-8")
-    exec(manual.split("```python")[1].split("```")[0], {})
-    assert capsys.readouterr().out == "bee.ipynb stopped: division by zero\n"
-    assert nbformat.read("rerun/owl/owl.ipynb", 4).cells[0].outputs[0].text == "42\n"

@@ -122,8 +122,40 @@ def test_a_solved_lab_runs_to_its_last_cell(page, need, lab):
         if lab.name[3] == "1":
             assert float(re.search(r"agree on ([\d.]+)%", text)[1]) > 99
         if lab.name[3] == "5":  # as its written answers say
-            assert "I was wrong" in text and "does not tell the two systems apart" in text
-            assert re.findall(r"Labelled as (\w+) paraphrase", text) == ["no", "a", "no"]
+            assert "I was wrong" in text and "the difference is not significant" in text
+            assert re.findall(r"Labelled as (not|a) ", text) == ["not", "a", "not"]
+
+
+def save(page, path, notebook):
+    put = "([path, file]) => jupyterapp.serviceManager.contents.save(path, file).then(() => {})"
+    page.evaluate(put, [path, {"type": "notebook", "content": notebook}])
+
+
+def test_lab_5_reaches_its_verdict_with_three_kinds_of_system_and_keeps_their_trials(
+    page, handed_out, systems
+):
+    """Each run has a new kernel, and starts from the notebook as the last run left it."""
+    notebook = nbformat.read(handed_out / "lab5_your_own_system.ipynb", 4)
+    kinds = ["scaler", "TF-IDF", "search"]
+    for count, kind in enumerate(kinds, 1):
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs, cell.execution_count = [], None
+            if "def my_system" in cell.source:
+                cell.source = systems[kind]
+            elif "def final_system" in cell.source:
+                cell.source = "def final_system(): return my_system()"
+            elif cell.cell_type == "code":
+                cell.source = re.sub(r'trials\.run\(".*?"', f'trials.run("{kind}"', cell.source)
+        save(page, f"blank/{kind}.ipynb", notebook)
+        with run_all(page, f"blank/{kind}.ipynb") as outputs:
+            assert [o.evalue for o in outputs if o.output_type == "error"] == []
+            texts = [output.get("data", {}).get("text/plain", "") for output in outputs]
+            assert sum(text.startswith("The most influential words") for text in texts) == 3
+            assert "On the test set, the gain was" in texts[-1]
+            (trials,) = [text for text in texts if text.startswith("All your trials")]
+            assert [row.split()[0] for row in trials.splitlines()[2:]] == kinds[:count]
+            notebook = nbformat.reads(page.evaluate(f"JSON.stringify({PANEL}.content.model)"), 4)
 
 
 def test_a_blank_lab_stops_at_its_first_exercise(page):
@@ -158,3 +190,34 @@ def test_the_playground_follows_what_is_typed_and_its_static_examples_are_curren
     assert re.sub(number, "", old) == re.sub(number, "", new)
     old, new = ([float(n) for n in re.findall(number, text)] for text in (old, new))
     assert old == pytest.approx(new, abs=0.025)
+
+
+def expect_at_the_top_of_the_glossary(page, term):
+    page.wait_for_function(
+        """term => {
+            const viewer = document.querySelector('.jp-MarkdownViewer');
+            const heading = viewer?.querySelector(`h2[data-jupyter-id="${term}"]`);
+            if (!heading?.offsetParent) return false;  // it is not shown yet
+            const gap = heading.getBoundingClientRect().top - viewer.getBoundingClientRect().top;
+            return gap > -1 && gap < 80;
+        }""",
+        arg=term,
+        polling=250,
+        timeout=60_000,
+    )
+
+
+def test_a_link_to_the_glossary_opens_at_its_term(page):
+    path = "blank/links.ipynb"
+    links = "[first](glossary.md#stop-word) [second](glossary.md#pearsons-r)"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(links)])
+    save(page, path, notebook)
+    show = """path => jupyterapp.commands.execute(
+        'docmanager:open', {path, kernelPreference: {shouldStart: false}}).then(() => {})"""
+    for text, term in (("first", "Stop-word"), ("second", "Pearson's-r")):
+        page.evaluate(show, path)
+        page.get_by_role("link", name=text, exact=True).click()
+        expect_at_the_top_of_the_glossary(page, term)
+    page.locator(".jp-MarkdownViewer a[href='#bias']").first.click()  # from one term to another
+    expect_at_the_top_of_the_glossary(page, "Bias")
+    page.evaluate("jupyterapp.commands.execute('application:close-all').then(() => {})")

@@ -11,10 +11,8 @@ import pytest
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbformat.v4 import output_from_msg
-from sklearn.pipeline import make_pipeline, make_union
-from sklearn.preprocessing import FunctionTransformer
 
-from pairsim import DissimilarityVectorizer, LinearSVM
+from pairsim import DissimilaritySVC
 from pairsim.course.exercises import EXERCISES
 from pairsim.course.explaining import explain
 from pairsim.files import NOTEBOOKS
@@ -27,6 +25,7 @@ FRESH_START = """
 %reset -f
 import os, pairsim.course.checking
 pairsim.course.checking._blank.clear()
+pairsim.course.checking._unassigned.clear()
 os.environ.update(PAIRSIM_DATA={data!r}, PAIRSIM_MIRROR="no-address")
 os.chdir({folder!r})
 del os, pairsim
@@ -64,9 +63,10 @@ def run(kernel, tmp_path):
                 outputs.append(output_from_msg(message))
 
         for cell in cells:
-            kernel.execute_interactive(
+            reply = kernel.execute_interactive(
                 cell, output_hook=keep, stop_on_error=False, timeout=PATIENCE
             )
+            run_cells.payloads = reply["content"].get("payload")  # requests to edit the cell
         return outputs
 
     assert run_cells([FRESH_START.format(data=str(tmp_path / "data"), folder=str(tmp_path))]) == []
@@ -125,12 +125,15 @@ def test_every_cell_of_a_blank_lab_that_cannot_run_names_the_first_exercise(run,
         assert f"Do exercise {exercises[0]} first" in error.traceback[-1]
 
 
-def test_once_no_exercise_is_blank_errors_are_shown_as_usual(run):
+def test_only_an_error_that_a_blank_exercise_caused_is_blamed_on_it(run):
     blank = "from pairsim.course import check\ndef kernel(u, v): raise NotImplementedError"
-    *_, before = run([blank, "check('1.3', kernel)", "typo"])
-    *_, after = run(["check('1.3', lambda u, v: sum(u[g] * v.get(g, 0) for g in u))", "typo"])
-    assert "'typo' is not defined" in before.evalue and "Do exercise 1.3 first" in before.evalue
-    assert after.ename == "NameError" and "exercise" not in "".join(after.traceback)
+    run([blank, "check('1.3', kernel)"])
+    caused = run(["value = kernel({}, {})", "double = 2 * value", "double"])
+    assert ["Do exercise 1.3 first" in error.evalue for error in caused] == [True] * 3
+    others = run(["typo", "raise NotImplementedError('by a library')"])
+    others += run(["check('1.3', lambda u, v: sum(u[g] * v.get(g, 0) for g in u))", "value"])[1:]
+    assert [error.ename for error in others] == ["NameError", "NotImplementedError", "NameError"]
+    assert "exercise" not in str(others)
 
 
 def test_lab_3_uses_the_sheets_of_a_class(run, code_cells, tmp_path):
@@ -141,7 +144,7 @@ def test_lab_3_uses_the_sheets_of_a_class(run, code_cells, tmp_path):
     assert "Class ratings gave an interval alpha of 1.00" in text
 
 
-def test_a_slip_in_one_sheet_gives_lab_3_one_line(run, code_cells, tmp_path):
+def test_a_mistake_in_one_sheet_gives_lab_3_one_line(run, code_cells, tmp_path):
     write_sheets(tmp_path / "ratings", "owl", "fox", "bee")
     sheet = pd.read_csv(tmp_path / "ratings" / "fox.csv")
     sheet.loc[6, "score"] = 44
@@ -158,34 +161,59 @@ def test_lab_3_passes_over_a_sheet_that_was_sent_twice(run, code_cells, tmp_path
     assert "owl_final.csv (a copy of owl.csv)" in shown and "30 items and 2 raters" in shown
 
 
-def test_lab_5_takes_a_pipeline_and_scores_no_test_pair_before_it_is_final(run, code_cells):
+def test_lab_5_scores_no_test_pair_before_the_system_is_final(run, code_cells):
     pipeline = "def my_system(): return with_length"
     cells = code_cells("5", student=True)
     cells = [pipeline if cell.startswith("def my_system") else cell for cell in cells]
     outputs = run(cells)
-    assert "In the folds, your gain is" in str(outputs) and "Test set;" not in str(outputs)
+    assert "In cross-validation, your gain is" in str(outputs) and "Test set;" not in str(outputs)
     assert all("Do exercise 5.4 first" in error.traceback[-1] for error in errors_in(outputs))
-    rest = cells[cells.index('check("5.4", final_system)') :]
-    outputs = run(["def final_system(): return my_system()", *rest])
-    assert errors_in(outputs) == []
-    assert sum("length_gap 1" in str(output) for output in outputs) == 3
+    (error,) = run(["trian.head()"])
+    assert error.ename == "NameError" and "5.4" not in str(error)
 
 
-def test_lab_5_lists_every_trial_and_sums_up_the_final_system(run, code_cells, tmp_path):
+def test_every_kind_of_system_reaches_the_verdict_of_lab_5(run, code_cells, systems):
+    cells = code_cells("5", student=True)
+    first_exercise = next(n for n, cell in enumerate(cells) if cell.startswith("def my_system"))
+    # Three folds and one baseline keep this test quick.
+    run([*cells[:first_exercise], "folds = folds[:3]; baselines = {'Paper': baselines['Paper']}"])
+    rest = [cell for cell in cells[first_exercise:] if not re.match(r"def \w+_system", cell)]
+    for name, code in systems.items():
+        outputs = run([code, "final_system = my_system", *rest])
+        assert errors_in(outputs) == [], name
+        assert sum("most influential words" in str(output) for output in outputs) == 3, name
+        assert "On the test set, the gain was" in outputs[-1].data["text/markdown"], name
+
+
+def test_the_trials_of_lab_5_are_stored_in_its_cell_and_survive_a_rerun(run, code_cells, tmp_path):
     cells = code_cells("5")
-    run(cells)
-    other = "def my_system(): return DissimilaritySVC(lex_weight=0.1)"
+    at = next(n for n, cell in enumerate(cells) if "trials.run(" in cell)
+    run(cells[:at])
+    cell, names = cells[at], ["my first system", "it's C = 0.01", "Lex × 5"]
+    for name, setting in zip(names, ["", "C=0.01", "lex_weight=5"], strict=True):
+        system = f"def my_system(): return DissimilaritySVC({setting})"
+        *_, before = run([system, re.sub(r'run\(".*?"', f'run("{name}"', cell)])
+        (edit,) = run.payloads
+        assert edit["source"] == "set_next_input" and edit["replace"]
+        cell = edit["text"]
+    *_, after = run(["%reset -f", *cells[:at], system, cell])
+    assert after == before and run.payloads[0]["text"] == cell
+    rows = after.data["text/plain"].splitlines()[2:]
+    assert [row.split("sample-en")[0].strip() for row in rows] == names
+    assert rows[0].split()[-3:] == ["0.00"] * 3 != rows[1].split()[-3:]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_lab_5_sums_up_the_final_system_and_not_the_last_trial(run, code_cells):
     final = "def final_system(): return DissimilaritySVC()"
-    cells = [other if cell.startswith("def my_system") else cell for cell in cells]
-    *_, recap = run([final if cell.startswith("def final_system") else cell for cell in cells])
-    assert len(pd.read_csv(tmp_path / "lab5_trials.csv")) == 2
-    assert re.search(r"gained\s+\+?0.00 .* in the grouped folds", recap.data["text/markdown"], re.S)
+    cells = [final if cell.startswith("def final_system") else cell for cell in code_cells("5")]
+    assert "the paper's system was +0.00" in run(cells)[-1].data["text/markdown"]
 
 
 def test_lab_5_shows_the_leak_of_a_word_list_before_the_first_exercise(run, code_cells):
     cells = code_cells("5", student=True)
     first_exercise = next(n for n, cell in enumerate(cells) if cell.startswith("def my_system"))
-    gap = "print(-evaluate(two_ways, train, folds)['score'].diff().iloc[1])"
+    gap = "print(with_leak - without_leak)"
     assert float(run([*cells[:first_exercise], gap])[-1].text) > 15
 
 
@@ -201,14 +229,30 @@ def test_a_student_who_does_lab_3_alone_joins_the_simulated_class(run, code_cell
     write_sheets(tmp_path / "ratings", "owl")
     text = shown_by("3", run(code_cells("3")))
     assert "**Simulated ratings and yours**: 30 items and 9 raters" in text
+    differences = re.search("Difference</th>.*?</table>", text, re.S)[0]  # for question 3.6
+    assert differences.count("<tr>") == 5
 
 
-def test_a_pipelines_contributions_sum_to_its_decision_value(english_sample):
-    length = FunctionTransformer(lambda table: np.c_[table["text_a"].str.len() / 100])
-    model = make_pipeline(make_union(DissimilarityVectorizer(), length), LinearSVM())
-    pair = english_sample.head(1)
-    parts = explain(model.fit(english_sample, english_sample["label"]), pair)
-    assert parts["contribution"].sum() == pytest.approx(model.decision_function(pair)[0])
+@pytest.mark.parametrize("files", [[], [".DS_Store"], ["rating_sheet.csv"]])
+def test_a_folder_without_a_filled_sheet_gives_lab_3_simulated_raters(
+    run, code_cells, tmp_path, files
+):
+    (tmp_path / "ratings").mkdir()
+    for name in files:
+        shutil.copy(NOTEBOOKS / "course" / "rating_sheet.csv", tmp_path / "ratings" / name)
+    outputs = run(code_cells("3")[:4])
+    assert errors_in(outputs) == [] and "**Simulated ratings**: 30 items and 8" in str(outputs)
+
+
+def test_without_lex_a_words_contribution_is_its_weight_in_the_kernel(english_sample):
+    model = DissimilaritySVC(lex=False, stem=False).fit(english_sample, english_sample["label"])
+    for row in range(20):
+        pair = english_sample.iloc[[row]]
+        words = explain(model, pair)
+        assert words["contribution"].abs().is_monotonic_decreasing
+        if words.index.str.isalnum().all():  # the kernel splits words such as "isn't"
+            weights = model.explain(pair)["weight"].reindex(words.index, fill_value=0)
+            np.testing.assert_allclose(words["contribution"], weights, atol=1e-9)
 
 
 @pytest.mark.parametrize("lab", LABS)

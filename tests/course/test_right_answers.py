@@ -413,7 +413,7 @@ def test_raters_who_differ_only_by_constants_agree_without_their_biases(code_cel
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.integers(0, 4, (30, 1)) + np.arange(raters) % 3)
     table = table.mask(rng.random(table.shape) < holes)
-    names = {"np": np, "pd": pd, "alpha": alpha, "biases": array_biases}
+    names = {"np": np, "pd": pd, "alpha": alpha, "biases": array_biases, "say": print}
     exec(next(cell for cell in code_cells("3") if "def without_biases" in cell), names)
     assert alpha(table) < 0.8
     with warnings.catch_warnings(action="ignore"):  # NumPy's, of an item with one rating

@@ -2,10 +2,14 @@
 
 import doctest
 import runpy
+import shutil
 
+import pandas as pd
 import pytest
 
+from pairsim.course.marking import HandIn
 from pairsim.files import ROOT
+from pairsim.tools.commands.cli import main
 
 
 @pytest.fixture(params=[3, 4])
@@ -17,6 +21,25 @@ def programs(unpack, request):
 def test_a_solved_lab_passes_its_checks(programs, replay, lab, checks):
     (path,) = programs.glob(f"lab{lab}_*.ipynb")
     assert replay(path).count(" passed.\n") == checks
+
+
+def test_every_exercise_of_the_students_copies_gets_the_courses_check(unpack):
+    labs = sorted(unpack("v4/handouts.zip").glob("lab*.ipynb"))
+    added = [sum("exercise" in cell.metadata for cell in HandIn(p).notebook.cells) for p in labs]
+    assert added == [5, 5, 4, 5, 2]
+
+
+def test_a_students_copy_and_a_solved_lab_can_be_marked(unpack, tmp_path, monkeypatch):
+    monkeypatch.setenv("PAIRSIM_DATA", str(tmp_path / "no-data"))
+    (tmp_path / "in").mkdir()
+    for name, archive in {"blank": "handouts", "solved": "programs"}.items():
+        lab = unpack(f"v4/{archive}.zip") / "lab5_your_own_system.ipynb"
+        shutil.copy(lab, tmp_path / "in" / f"{name}.ipynb")
+    assert main(["mark", str(tmp_path / "in"), "--out", str(tmp_path / "out")]) == 0
+    assert pd.read_csv(tmp_path / "out" / "marks.csv").values.tolist() == [
+        ["blank.ipynb", "blank", "blank"],
+        ["solved.ipynb", "passed", "passed"],
+    ]
 
 
 @pytest.mark.parametrize("page", ["architecture", "combined-models", "files", "your-own-kernel"])

@@ -25,7 +25,7 @@ class HandIn:
     """
 
     def __init__(self, path: Path) -> None:
-        original = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+        original = nbformat.reads(path.read_bytes(), as_version=4)
         cells = [new_code_cell(_FIRST_CELL)]
         for cell in original.cells:
             new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell

@@ -1,4 +1,4 @@
-"""What both papers' methods see in one English pair, as a page and as a form around it."""
+"""An interactive page that shows what both papers' methods compute for one English pair."""
 
 import re
 from functools import cache
@@ -43,7 +43,7 @@ _TABLE_STYLE = "display: inline-table; vertical-align: top; margin: 8px 32px 0 0
 
 
 class Playground:
-    """Models fitted to the training split of a named corpus, one for each setting asked for."""
+    """Classifiers trained on a named corpus, one for each combination of settings in use."""
 
     def __init__(self, corpus: str) -> None:
         train = pd.DataFrame(load_corpus(corpus)).query("split == 'train'")
@@ -57,7 +57,7 @@ class Playground:
         self.model = model
 
     def explain(self, a: str, b: str, **options: Any) -> str:
-        """HTML: the prediction and its parts. The options are those of `DissimilaritySVC`."""
+        """Return the prediction and its terms as HTML. The options are `DissimilaritySVC`'s."""
         empty = [name for name, text in (("A", a), ("B", b)) if not text.strip()]
         if empty:
             return f"<p>Type a sentence for {' and for '.join(empty)} to see a prediction.</p>"
@@ -75,7 +75,7 @@ class Playground:
             f"Trained on {self.corpus} ({TITLES[self.corpus]}).</p>"
             f"<p><b>A</b> {_sentence(first, second, learnt)}</p>"
             f"<p><b>B</b> {_sentence(second, first, learnt)}</p>"
-            f"{_table('Part of the decision', _decision_rows(parts))}"
+            f"{_table('Contribution to the decision', _decision_rows(parts))}"
             f"{_table('Feature group', self._feature_rows(a, b))}"
             "</div>"
         )
@@ -89,7 +89,7 @@ class Playground:
         display({"text/html": page, "text/plain": text}, raw=True)
 
     def form(self, a: str, b: str) -> widgets.VBox:
-        """A menu of examples, two text boxes and the switches, above a page that follows them."""
+        """Return a menu, two text boxes and the settings, above a page that updates with them."""
         menu = widgets.Dropdown(options=list(EXAMPLES), value=None, description="Example")
         boxes = {
             "a": widgets.Textarea(a, description="Sentence A", layout={"width": "95%"}),
@@ -149,7 +149,7 @@ def _decision_rows(parts: pd.DataFrame) -> dict[str, str]:
 
 
 def _sentence(own: list[str], other: list[str], learnt: dict[str, float]) -> str:
-    """A sentence's n-grams; one that differs carries its part of the decision, the first time."""
+    """A sentence's n-grams as HTML. Each differing one is highlighted, with its contribution."""
     pieces = []
     shared, seen = set(other), set()
     for ngram in own:

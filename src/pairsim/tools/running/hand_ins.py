@@ -49,8 +49,8 @@ def mark_folder(folder: Path, out: Path, ratings: Path, time_limit: int) -> None
     table = table.reindex(names, fill_value="failed")
     files["marks.csv"] = csv_bytes(table.reset_index(names="file"))
     output.write(files, replace_all=True)
-    passed = [f"{exercise}: {count}" for exercise, count in table.eq("passed").sum().items()]
-    print(f"Hand-ins that passed, of {len(names)}: {', '.join(passed) or 'none'}.")
+    passed = [f"{exercise} by {count}" for exercise, count in table.eq("passed").sum().items()]
+    print(f"Hand-ins: {len(names)}. Exercises passed: {', '.join(passed) or 'none'}.")
     print(f"The marks are in {out / 'marks.csv'}, and the checks' messages in {out / 'executed'}")
 
 
