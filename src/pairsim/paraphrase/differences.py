@@ -20,16 +20,11 @@ difference, and 0 if not. K is then the dot product of two vectors, so a linear 
 [0.5]
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
-
 import numpy as np
 from scipy import sparse, special
 
 from pairsim.errors import DataError
 from pairsim.text import PairCounts
-
-_NO_COLUMN = -1
 
 
 def symmetric_difference(counts: PairCounts) -> sparse.csr_matrix:
@@ -104,22 +99,3 @@ def lexical_overlap(counts: PairCounts) -> np.ndarray:
 def with_column(vectors: sparse.csr_matrix, column: np.ndarray) -> sparse.csr_matrix:
     """The vectors with one more column at the end, as `DissLex` is `Diss` followed by `Lex`."""
     return sparse.hstack([vectors, sparse.csr_matrix(column[:, None])], format="csr")
-
-
-def terms_used(vectors: sparse.csr_matrix, terms: Sequence[str]) -> list[str]:
-    """The terms, one for each column, that are not zero in every row."""
-    return list(compress(terms, vectors.getnnz(axis=0).tolist()))
-
-
-def in_vocabulary(
-    vectors: sparse.csr_matrix, terms: Sequence[str], vocabulary: Mapping[str, int]
-) -> sparse.csr_matrix:
-    """Move each term's column to its place in a fitted vocabulary; drop those that have none."""
-    places = np.array([vocabulary.get(term, _NO_COLUMN) for term in terms], np.int32)
-    cells = vectors.tocoo()
-    columns = places[cells.col]
-    known = columns != _NO_COLUMN
-    return sparse.csr_matrix(
-        (cells.data[known], (cells.row[known], columns[known])),
-        shape=(vectors.shape[0], len(vocabulary)),
-    )

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from numbers import Real
 from typing import Self
 
@@ -24,10 +26,8 @@ from pairsim.pairs import (
 from pairsim.paraphrase.differences import (
     LEARNT_WEIGHTINGS,
     differences,
-    in_vocabulary,
     lexical_overlap,
     term_weights,
-    terms_used,
     with_column,
 )
 from pairsim.text import PairCounts, check_language, stop_words_of
@@ -38,12 +38,32 @@ from pairsim.text.tokens import numbered
 LEX = "<Lex>"  # the name of the Lex column
 INTERCEPT = "<intercept>"  # the name of the last row in `DissimilaritySVC.explain`
 _RESERVED = re.compile(rf"\\*(?:{LEX}|{INTERCEPT})")
+_NO_COLUMN = -1
 _SWITCHES = ("keep_punctuation", "keep_stopwords", "stem", "lowercase", "lex")
 
 
 def _column_name(term: str) -> str:
     """The term, with a backslash before it if it looks like <Lex> or <intercept>."""
     return f"\\{term}" if _RESERVED.fullmatch(term) else term
+
+
+def terms_used(vectors: sparse.csr_matrix, terms: Sequence[str]) -> list[str]:
+    """The terms, one for each column, that are not zero in every row."""
+    return list(compress(terms, vectors.getnnz(axis=0).tolist()))
+
+
+def in_vocabulary(
+    vectors: sparse.csr_matrix, terms: Sequence[str], vocabulary: Mapping[str, int]
+) -> sparse.csr_matrix:
+    """Move each term's column to its place in a fitted vocabulary; drop those that have none."""
+    places = np.array([vocabulary.get(term, _NO_COLUMN) for term in terms], np.int32)
+    cells = vectors.tocoo()
+    columns = places[cells.col]
+    known = columns != _NO_COLUMN
+    return sparse.csr_matrix(
+        (cells.data[known], (cells.row[known], columns[known])),
+        shape=(vectors.shape[0], len(vocabulary)),
+    )
 
 
 class _TermTransformer(TransformerMixin, PairEstimator):

@@ -66,12 +66,6 @@ class PairCounts:
         """1 for each n-gram that both sentences have."""
         return self.a.multiply(self.b).sign()
 
-    @cached_property
-    def different(self) -> sparse.csr_matrix:
-        """The count of each n-gram that exactly one sentence has."""
-        either = self.a + self.b
-        return either - either.multiply(self.shared)
-
 
 @dataclass(frozen=True)
 class Tokens:
