@@ -18,14 +18,14 @@ from pairsim.tools.analysis.export import csv_bytes
 from pairsim.tools.folders import SharedFolder
 from pairsim.tools.running.execute import ThisInterpreter, closing_event_loop
 
-_SILENT = logging.Logger("nbclient", logging.CRITICAL)
-
 
 def mark_folder(folder: Path, out: Path, ratings: Path, time_limit: int) -> None:
     """Write `marks.csv` into `out`, and each notebook as it ran into `out/executed`."""
     names = _notebooks_in(folder, ignored=[out / "executed", ratings])
     output = SharedFolder(out, "mark", [folder / name for name in names])
     output.check_free(["marks.csv", *(f"executed/{name}" for name in names)])
+    for library in ("nbclient", "asyncio"):  # they log a traceback when a cell is stopped
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     marks: dict[str, dict[str, str]] = {}
     files = {}
     for number, name in enumerate(names, 1):
@@ -84,12 +84,12 @@ def _run(hand_in: HandIn, ratings: Path, time_limit: int) -> bool:
         record_timing=False,
         shutdown_kernel="immediate",
         on_cell_executed=hand_in.record,
-        log=_SILENT,
+        log=logging.getLogger("nbclient"),
     )
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, closing_event_loop():
         if "3.1" in hand_in.marks and ratings.is_dir():
             shutil.copytree(ratings, Path(scratch, "ratings"))
-        with client.setup_kernel(cwd=scratch, stdout=DEVNULL, stderr=DEVNULL):
+        with client.setup_kernel(cwd=scratch, stdout=DEVNULL):
             for index, cell in enumerate(hand_in.notebook.cells):
                 try:
                     client.execute_cell(cell, index)
