@@ -111,3 +111,17 @@ def test_a_table_of_vectors_is_not_taken_for_a_text_to_train_on(tmp_path, separa
     path.write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
     with pytest.raises(DataError, match="a table of numbers"):
         load_vectors(path, "fr")
+
+
+@pytest.mark.parametrize("name", ["vectors.kv", "whole.model"])
+def test_a_file_that_gensim_saved_is_told_how_to_export_its_vectors(tmp_path, name):
+    from gensim.models import KeyedVectors, Word2Vec
+
+    model = Word2Vec([["a", "cat"]], min_count=1, vector_size=4, epochs=1, workers=1)
+    saved, exported = str(tmp_path / name), str(tmp_path / "vectors.txt")
+    (model if name == "whole.model" else model.wv).save(saved)
+    with pytest.raises(DataError, match="saved by gensim.*save_word2vec_format"):
+        load_vectors(saved, "en")
+    vectors = Word2Vec.load(saved).wv if name == "whole.model" else KeyedVectors.load(saved)
+    vectors.save_word2vec_format(exported)
+    assert np.allclose(load_vectors(exported, "en")["cat"], model.wv["cat"])

@@ -1,5 +1,6 @@
 from collections import Counter
 from functools import partial
+from itertools import permutations
 
 import krippendorff
 import numpy as np
@@ -22,10 +23,25 @@ def scores(request):
     return pd.DataFrame(np.where(rng.random(table.shape) < 0.25, np.nan, table))
 
 
-@pytest.mark.parametrize("level", ["interval", "ordinal", "nominal"])
+@pytest.mark.parametrize("level", ["interval", "ordinal"])
 def test_alpha_equals_the_krippendorff_package(scores, level):
     reference = krippendorff.alpha(scores.to_numpy().T, level_of_measurement=level)
     assert alpha(scores, level) == pytest.approx(reference)
+
+
+def test_nominal_alpha_equals_a_naive_coincidence_matrix(scores):
+    scores = scores.round()  # categories that recur
+    coincidences = Counter()
+    for _, row in scores.iterrows():
+        given = row.dropna().tolist()
+        for pair in permutations(given, 2):
+            coincidences[pair] += 1 / (len(given) - 1)
+    totals = Counter()
+    for (first, _), weight in coincidences.items():
+        totals[first] += weight
+    observed = sum(weight for (first, second), weight in coincidences.items() if first != second)
+    expected = sum(a * b for a, b in permutations(totals.values(), 2)) / (totals.total() - 1)
+    assert alpha(scores, "nominal") == pytest.approx(1 - observed / expected)
 
 
 def test_alpha_ignores_the_unit_and_lies_in_its_interval(scores):

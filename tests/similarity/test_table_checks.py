@@ -36,7 +36,7 @@ def test_a_word_among_numbers_may_be_a_category():
 
 
 @pytest.mark.parametrize("cell", [" ", "nan", "Yes "])
-def test_a_slip_among_words_is_named(cell):
+def test_a_typing_error_among_words_is_named(cell):
     with pytest.raises(DataError, match=f"row 2, column 1 holds '{cell}'"):
         alpha(pd.DataFrame([["yes", "yes"], ["no", "no"], ["yes", cell]]), "nominal")
 
@@ -54,6 +54,7 @@ def test_numpys_own_gaps_are_missing():
 def test_a_transposed_table_is_refused(shape):
     with pytest.raises(DataError, match="transpose"):
         alpha(simulated(*shape).T)
+    assert alpha(simulated(*shape).T, as_is=True) == alpha(simulated(*shape).T.to_numpy())
 
 
 def test_transposed_words_are_refused():
@@ -71,8 +72,8 @@ def test_transposed_words_are_refused():
     ],
 )
 def test_a_column_of_no_scores_is_named(top, extra):
-    with pytest.raises(DataError, match="column 'extra' .* may be no annotator"):
-        alpha((simulated(30, 3) * top / 5).assign(extra=extra))
+    with pytest.raises(DataError, match="'A3' (counts the rows|is on another scale)"):
+        alpha((simulated(30, 3) * top / 5).assign(A3=extra))
 
 
 @pytest.mark.parametrize("shape", [(12, 3), (60, 5), (10, 30), (40, 100, 4), (200, 60, 3)])
@@ -93,10 +94,16 @@ def test_rankings_and_a_lenient_annotator_raise_no_alarm():
 def test_who_agrees_with_nobody_is_found(shape):
     scores = simulated(*shape)
     shuffled = scores["A1"].dropna().sample(frac=1, random_state=0).to_numpy()
-    for slip in (5 - scores["A1"], pd.Series(shuffled, scores["A1"].dropna().index)):
-        assert agrees_with_nobody(scores.assign(A1=slip)).index.tolist() == ["A1"]
+    for faulty in (5 - scores["A1"], pd.Series(shuffled, scores["A1"].dropna().index)):
+        assert agrees_with_nobody(scores.assign(A1=faulty)).index.tolist() == ["A1"]
 
 
 def test_of_two_who_disagree_neither_is_singled_out():
     scores = simulated(60, 2)
     assert agrees_with_nobody(scores.assign(A1=5 - scores["A1"])).empty
+
+
+def test_columns_that_were_added_to_an_array_by_name_are_meant():
+    table = simulated(100, 4).set_axis(range(4), axis=1)
+    extended = table.assign(vote=table.mode(axis=1)[0])
+    assert alpha(extended) == alpha(extended.to_numpy()) > alpha(table)

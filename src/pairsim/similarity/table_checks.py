@@ -159,33 +159,27 @@ def unrelated_columns(given: ScoreList) -> dict[int, float]:
     Their r with the rest is below half of the others' usual one, by a gap that chance does not
     explain. It takes three annotators: of two who disagree, neither can be singled out.
     """
-    found: dict[int, float] = {}
-    # One such column lowers everybody's r, so the worst are set aside before others are judged.
-    while True:
-        judged = _judged(given)
-        worst = judged[judged["r"] < 0.5].nsmallest(max(len(judged) // 4, 1), "r")
-        if worst.empty:
-            return found
-        others = _judged(given.only(~np.isin(given.person, worst.index)))
-        usual = min(others["r"].median(), 0.95)  # near 1, Fisher's z would grow without bound
-        if len(others) < 2 or usual < 0.5:
-            return found
-        # Fisher's test of two correlations, made stricter for each column that could be named.
-        gap = np.arctanh(usual) - np.arctanh(worst["r"].clip(-0.95))
-        error = np.sqrt(1 / (worst["items"] - 3) + 2 / others["items"].sum())
-        is_significant = gap / error > -ndtri(_FALSE_ALARMS / len(judged))
-        unrelated = worst["r"][is_significant & (worst["r"] < usual / 2)]
-        if unrelated.empty:
-            return found
-        found |= unrelated.to_dict()
-        given = given.only(~np.isin(given.person, unrelated.index))
+    judged = _judged(given)
+    # One such column lowers everybody's r, so the others are judged again without the worst.
+    worst = judged[judged["r"] < 0.5].nsmallest(max(len(judged) // 4, 1), "r")
+    if worst.empty:
+        return {}
+    others = _judged(given.only(~np.isin(given.person, worst.index)))
+    usual = min(others["r"].median(), 0.95)  # near 1, Fisher's z would grow without bound
+    if len(others) < 2 or usual < 0.5:
+        return {}
+    # Fisher's test of two correlations, made stricter for each column that could be named.
+    gap = np.arctanh(usual) - np.arctanh(worst["r"].clip(-0.95))
+    error = np.sqrt(1 / (worst["items"] - 3) + 2 / others["items"].sum())
+    is_significant = gap / error > -ndtri(_FALSE_ALARMS / len(judged))
+    return worst["r"][is_significant & (worst["r"] < usual / 2)].to_dict()
 
 
 def _judged(given: ScoreList) -> pd.DataFrame:
     """Each column's `r` with the rest, if it has enough `items` to judge it by."""
     table = given.against_the_rest().dropna()
     # Where nearly all scores are equal, a correlation rests on the few that differ.
-    share_of_mode = np.unique(given.value, return_counts=True)[1].max(initial=0) / len(given.value)
+    share_of_mode = pd.Series(given.value).value_counts(normalize=True).max()
     table["items"] *= min(1, 2 * (1 - share_of_mode))
     return table[table["items"] >= FEWEST_ROWS]
 
@@ -199,7 +193,8 @@ def _derived_columns(table: np.ndarray) -> np.ndarray:
         times_outside += is_extreme[is_extreme.sum(axis=1) == 1].sum(axis=0)
     n_scores = np.isfinite(table).sum(axis=0)
     expected = n_scores * np.median(times_outside / np.maximum(n_scores, 1))
-    return np.flatnonzero((times_outside == 0) & (expected >= 6))
+    # In a short table, an annotator between a strict and a lenient one would look derived.
+    return np.flatnonzero((times_outside == 0) & (expected >= 6) & (n_scores >= 20))
 
 
 def find_mean(table: np.ndarray) -> tuple[int, int] | None:

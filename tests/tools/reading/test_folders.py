@@ -65,10 +65,18 @@ def test_a_backup_with_the_very_same_scores_is_passed_over(case):
         ("sheets_dated_copy", r"ben 2026-03-04\.csv: a second sheet .* ben\.csv"),
     ],
 )
-def test_the_report_python_and_the_lab_all_refuse_a_sheet_in_doubt(case, cause):
+def test_the_report_python_and_the_lab_all_refuse_a_sheet_in_doubt(tmp_path, case, cause):
+    folder = shutil.copytree(CASES / case, tmp_path / case)
     for reader in (read, read_ratings, read_sheets):
         with pytest.raises(DataError, match=cause):
-            reader(CASES / case)
+            reader(folder)
+    (faulty,) = [
+        path for path in folder.rglob("*.csv") if re.match(cause.split("csv")[0], path.name)
+    ]
+    faulty.unlink()
+    scores = read_ratings(folder).scores
+    for sheet in folder.rglob("*.csv"):
+        assert scores[sheet.stem].sum() == pd.read_csv(sheet)["score"].sum()
 
 
 def test_candidates_among_the_sheets_are_nobody():
@@ -132,14 +140,15 @@ def test_another_version_with_other_scores_is_refused(folder, name):
 
 def test_the_same_scores_under_another_name_are_refused_unless_they_are_few(folder):
     ANNA[::-1].astype({"score": float}).to_csv(folder / "annabel.csv", index=False)
-    with pytest.raises(DataError, match="anna.csv and annabel.csv have the same scores"):
+    with pytest.raises(DataError, match="'anna.csv' and 'annabel.csv' have the same.*--as-is"):
         read(folder)
+    assert read(folder, Options(as_is=True)).data.scores.shape == (12, 4)
     for name in ("anna", "annabel"):
         ANNA.assign(score=ANNA["score"][:9]).to_csv(folder / f"{name}.csv", index=False)
     assert read(folder).data.scores.shape == (12, 4)
 
 
-def test_in_a_larger_batch_a_corrected_copy_is_refused_and_a_dissenter_is_named(tmp_path):
+def test_in_a_larger_batch_a_corrected_copy_and_a_shuffled_sheet_are_refused(tmp_path):
     random = np.random.default_rng(0)
     truth = random.uniform(0, 5, 60)
     scores = {name: (2 * random.normal(truth, 0.6)).round().clip(0, 10) / 2 for name in PEOPLE}
@@ -147,11 +156,16 @@ def test_in_a_larger_batch_a_corrected_copy_is_refused_and_a_dissenter_is_named(
     scores["emil"] = random.permutation(scores["ben"])
     for name, own in scores.items():
         pd.DataFrame({"score": own}).to_csv(tmp_path / f"{name}.csv", index_label="id")
-    with pytest.raises(DataError, match="anna.csv and dora.csv have the same scores, or nearly"):
+    with pytest.raises(
+        DataError, match="'anna.csv' and 'dora.csv' have the same scores, or nearly"
+    ):
         read_ratings(tmp_path)
     (tmp_path / "dora.csv").unlink()
-    with pytest.warns(UserWarning, match="emil.csv agrees with nobody"):
-        assert read_ratings(tmp_path).scores.shape == (60, 4)
+    with pytest.raises(DataError, match="'emil.csv' is unrelated.*sorted.*--as-is"):
+        read_ratings(tmp_path)
+    assert read_ratings(tmp_path, as_is=True).scores.shape == (60, 4)
+    (tmp_path / "emil.csv").unlink()
+    assert read_ratings(tmp_path).scores.to_dict("list") == {n: list(scores[n]) for n in PEOPLE}
 
 
 @pytest.mark.parametrize("tabs", [("Pairs", "Pairs (2)"), ("Sheet1", "mine"), ("first", "old")])
@@ -272,3 +286,24 @@ def test_a_word_for_no_answer_in_a_sheet(folder):
     with pytest.raises(DataError, match="anna.csv, line 3: in 'score', 'skip'.*--missing"):
         read(folder)
     assert read_ratings(folder, missing=["Skip"]).scores.count().tolist() == [11, 11, 12]
+
+
+def test_sheets_may_be_named_v1_v2_and_v3(tmp_path):
+    for number, sheet in enumerate(SHEETS.values(), 1):
+        sheet.to_csv(tmp_path / f"V{number}.csv", index=False)
+    assert list(read_ratings(tmp_path).scores) == ["V1", "V2", "V3"]
+
+
+@pytest.mark.parametrize("added", [" It costs ≤ 3.", " Мост закроют в мае, а откроют в июне." * 3])
+def test_sheets_that_lost_characters_when_they_were_saved(tmp_path, added):
+    texts = ANNA["text_a"] + added
+    original = {"id": list(map(pair_id, texts, ANNA["text_b"])), "text_a": texts}
+    for name, sheet in SHEETS.items():
+        path = tmp_path / f"{name}.csv"
+        sheet.assign(**original).to_csv(path, index=False, encoding="cp1252", errors="replace")
+    with pytest.raises(DataError, match="anna.csv, line 2: .*encoding.*unfilled sheets.*--as-is"):
+        read(tmp_path)
+    assert "?" in read(tmp_path, Options(as_is=True)).data.pairs["text_a"][0]
+    ANNA.assign(**original, score=None).to_csv(tmp_path / "unfilled.csv", index=False)
+    assert_whole(reading := read(tmp_path))
+    assert reading.data.pairs["text_a"].tolist() == texts.tolist()

@@ -73,15 +73,16 @@ def test_the_facts_say_what_was_read(read):
         (NAMED, "Other", SCORES[:, 0] / 5),
         (NAMED, "Weight", 1),
         (NAMED, "topic", UNRELATED),
-        (NAMED, "Min", SCORES.min(axis=1)),
+        (NAMED, "Min", SCORES[:, 1].clip(1, 4)),
+        (NAMED, "Sim", SCORES[:, 1].clip(1, 4)),
         (NAMED, "Gold", SCORES[:, 0].clip(2, 5)),
     ],
 )
 def test_a_column_that_may_be_no_annotator_is_refused_until_they_are_named(
     read, table, name, cells
 ):
-    with pytest.raises(DataError, match=f"'{name}'.*--annotators"):
-        read(table.assign(**{name: cells}))
+    with pytest.raises(DataError, match=f"'{name}'.*--annotators.*--as-is"):
+        read(table.assign(**{name: cells}), "ratings")
     assert_right(read(table.assign(**{name: cells}), annotators=list(table)))
 
 
@@ -93,14 +94,16 @@ def test_a_forename_is_no_role(read, name, place):
         assert_right(read(content))
 
 
-@pytest.mark.parametrize("slip", [44, 99, 9, -1, -99])
-def test_a_score_far_from_the_rest_is_refused_unless_the_scale_has_it(read, slip):
+@pytest.mark.parametrize("typed", [44, 99, 9, -1, -99])
+def test_a_score_far_from_the_rest_is_refused_unless_the_scale_has_it(read, typed):
     wide, long, pairs = NUMBERED.copy(), LONG.copy(), pd.concat([PAIRS] * 3, ignore_index=True)
-    wide.iloc[5, 1] = long.loc[5, "score"] = slip
+    wide.iloc[5, 1] = long.loc[5, "score"] = typed
     for table in (wide, long, pairs.assign(score=long["score"])):
-        with pytest.raises(DataError, match=f"line 7: {slip} is far.*--missing {slip}.*--scale"):
+        with pytest.raises(DataError, match=f"line 7: {typed} is far.*--missing {typed}.*--scale"):
             read(table)
-    assert read(wide, scale=(-99, 99)).data.scores.iloc[5, 1] == slip
+        read(table, as_is=True)
+    assert read(wide, missing=[typed]).data.scores.count().sum() == 35
+    assert read(wide, scale=(-99, 99)).data.scores.iloc[5, 1] == typed
     with pytest.raises(DataError, match="line 7: .* not a score from 1 to 5"):
         read(wide, scale=(1, 5))
 
@@ -108,12 +111,13 @@ def test_a_score_far_from_the_rest_is_refused_unless_the_scale_has_it(read, slip
 def test_a_frequent_code_for_missing_is_refused(read):
     with pytest.raises(DataError, match="line 2: 99 is far"):
         read(NUMBERED.assign(A3=[99, 4] * 6))
+    assert read(NUMBERED.assign(A3=[99, 4] * 6), missing=[99]).data.scores["A3"].count() == 6
 
 
 @pytest.mark.parametrize(
     "scale", [[-1, 0, 1], [-2, -1, 0, 1, 2], [0, 50, 100], [1, 2, 4, 5], [0, 1]]
 )
-def test_an_ordinary_scale_has_no_slips(read, scale):
+def test_an_ordinary_scale_raises_no_doubt(read, scale):
     chances = np.arange(len(scale), 0, -1) ** 3
     scores = np.random.default_rng(0).choice(scale, (60, 3), p=chances / chances.sum())
     assert not read(pd.DataFrame(scores, columns=list(NUMBERED))).warnings
@@ -288,6 +292,20 @@ def test_json_and_xml_obey_the_row_limit(read, monkeypatch, text):
     monkeypatch.setitem(LIMITS, "rows", 2)
     with pytest.raises(DataError, match="limit of 2 rows"):
         read(text)
+
+
+def test_json_lines_past_the_row_limit_are_refused_before_they_are_parsed(read, monkeypatch):
+    monkeypatch.setitem(LIMITS, "rows", 2)
+    with pytest.raises(DataError, match="limit of 2 rows"):
+        read('{"a": broken}\n' * 5)
+
+
+def test_json_arrays_with_the_same_keys_are_joined(read):
+    rows = PAIRS.assign(label=[0, 1] * 6).to_dict("records")
+    content = {"version": 2, "train": rows[:8], "authors": [{"name": "x"}], "test": rows[8:]}
+    reading = read(json.dumps(content))
+    assert reading.data[list(PAIRS)].equals(PAIRS)
+    assert [part.split()[1] for part in reading.unused] == ["'version'", "'authors'"]
 
 
 def test_a_thin_crowd_is_sparse_and_keeps_its_zeros(save, monkeypatch):

@@ -45,10 +45,51 @@ def test_without_sentences_the_ids_are_the_index(read):
 
 
 @pytest.mark.parametrize(
-    "name", ["ID", "pair_id", "SentenceID", "N°", "Moyenne", "avg score", "Vote", "SD"]
+    ("name", "cells"),
+    [
+        ("ID", range(30)),
+        ("pair_id", np.arange(30) * 7 % 30),
+        ("SentenceID", np.arange(30) // 3),
+        ("N°", range(30)),
+        ("Moyenne", MEAN.round(2)),
+        ("avg score", MEAN.round()),
+        ("Vote", VOTE),
+        ("SD", SCORES.std(axis=1).round(2)),
+        ("SD", SCORES.std(axis=1, ddof=0)),
+        ("N", 4),
+        ("Min", SCORES.min(axis=1)),
+        ("total", SCORES.sum(axis=1)),
+        ("length", 20 + 3 * VOTE),
+        ("batch", np.arange(30) % 3),
+    ],
 )
-def test_an_id_mean_or_vote_is_known_by_its_name(read, name):
-    assert list(read(SCORES.assign(**{name: VOTE}).to_csv(index=False)).scores) == list(SCORES)
+def test_a_column_that_holds_what_it_names_is_passed_over(read, name, cells):
+    scores = read(SCORES.assign(**{name: cells}).to_csv(index=False)).scores
+    assert_array_equal(scores, SCORES)
+
+
+@pytest.mark.parametrize("name", ["SD", "NO", "ID", "N", "Len"])
+@pytest.mark.parametrize("place", ["Ana", "Di"])
+@pytest.mark.parametrize("ids", [True, False])
+def test_an_annotator_whose_name_is_also_a_columns_is_read(read, name, place, ids):
+    table = SCORES.rename(columns={place: name}).rename_axis("item")
+    rows = table.reset_index().melt("item", var_name="rater", value_name="score")
+    for text in (
+        table.to_csv(index=ids),
+        rows[["rater", "item", "score"]].to_csv(index=False),
+        table.add_prefix("item", axis=0).T.to_csv(index_label="rater"),
+    ):
+        assert read(text).scores.to_dict("list") == table.to_dict("list")
+
+
+@pytest.mark.parametrize("name", ["total", "sd", "gold", "batch"])
+def test_a_column_that_contradicts_its_name_is_asked_about(read, name):
+    table = SCORES.add(SCORES["Ana"] * 2, axis=0).rename(columns={"Di": name})
+    if name in ("total", "sd"):  # unlike a batch, these are never passed over for disagreeing
+        table[name] = SCORES["Di"]
+    with pytest.raises(DataError, match=f"'{name}' may be no annotator.*--annotators.*--as-is"):
+        read(table.to_csv(index=False))
+    assert_array_equal(read(table.to_csv(index=False), as_is=True).scores, table)
 
 
 @pytest.mark.parametrize("header", [True, False])
@@ -59,16 +100,17 @@ def test_an_id_mean_or_vote_is_known_by_its_name(read, name):
         SCORES.reset_index(names="x"),
         SCORES.assign(x=MEAN),
         pd.concat([MEAN.round(1).rename("x"), SCORES], axis=1),
-        SCORES.assign(x=MEAN, y=VOTE).reset_index(names="z"),
     ],
 )
 def test_an_id_or_mean_is_known_by_its_cells(read, table, header):
     assert_array_equal(read(table.to_csv(index=False, header=header)).scores, SCORES)
 
 
-@pytest.mark.parametrize("extra", [VOTE, np.floor(MEAN + 0.5)])
+@pytest.mark.parametrize(
+    "extra", [{"x": VOTE}, {"x": np.floor(MEAN + 0.5)}, {"x": MEAN, "y": VOTE}]
+)
 def test_a_doubtful_column_is_refused_until_the_annotators_are_named(read, extra):
-    text = SCORES.assign(x=extra).to_csv(index=False, header=False)
+    text = SCORES.assign(**extra).to_csv(index=False, header=False)
     with pytest.raises(DataError, match="column 5.*--annotators"):
         read(text)
     assert_array_equal(read(text, annotators=[1, 2, 3, 4]).scores, SCORES)
@@ -92,6 +134,13 @@ def test_numbered_annotators(read):
 
 def test_a_row_of_means_is_no_item(read):
     assert len(read("id,A,B\n1,2,3\n2,3,3\nMoyenne,2.5,3\n").scores) == 2
+
+
+def test_rows_of_totals_are_known_by_their_numbers(read):
+    table = SCORES.add_prefix("p", axis=0)
+    totals = table.agg(["mean", "std", "sum", "count"]).round(2)
+    assert_array_equal(read(pd.concat([table, totals]).to_csv()).scores, SCORES)
+    assert len(read("word,A,B\nkind,4,5\nplain,3,3\nmean,0,1\n").scores) == 3
 
 
 def test_an_item_without_scores_is_kept_with_a_warning(read):
@@ -133,7 +182,7 @@ def test_a_wrong_file_gets_its_name_line_and_cause(read, text, message):
 
 
 @pytest.mark.parametrize("seed", range(120))
-def test_random_ratings_come_back_from_each_layout_and_format(tmp_path, seed):
+def test_random_ratings_are_read_from_each_layout_and_format(tmp_path, seed):
     draw = np.random.default_rng(seed)
     shape = draw.integers(12, 40), draw.integers(2, 9)
     truth = draw.uniform(0, 5, (shape[0], 1))

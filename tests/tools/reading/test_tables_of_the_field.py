@@ -6,6 +6,7 @@ from pathlib import Path
 
 import krippendorff
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -18,6 +19,7 @@ from pairsim.tools.reading.readers import read
 pytestmark = pytest.mark.filterwarnings("error")
 CASES = Path(__file__).parent / "cases"
 TURK = {"id": "HITId", "annotator": "WorkerId", "score": "Answer.similarity"}
+CLARITY = "annotations.clarity.individual_human_scores"
 NLI = ["contradiction", "neutral", "entailment"]
 RATINGS = pd.read_csv(CASES / "numbered_raters.csv")
 SCORES = RATINGS[["1", "2", "3"]].set_axis(["Ana", "Bo", "Cy"], axis=1).astype(float)
@@ -44,7 +46,7 @@ def alpha_of(scores, level="interval"):
         ("numbered_raters.csv", {}, 30, 0.8447),
         ("mturk_batch.csv", TURK, 30, 0.8447),
         ("rater_column_called_name.csv", {"annotator": "name"}, 12, 0.9053),
-        ("annotator_who_disagrees.csv", {}, 24, 0.1699),
+        ("annotator_who_disagrees.csv", {"as_is": True}, 24, 0.1699),
         ("item_named_by_two_columns.csv", {"id": ["sent_id", "sys_name"]}, 24, 0.7669),
         ("rating_in_a_json_cell.csv", {}, 24, 0.7669),
         ("row_numbers_and_mean.csv", {}, 24, 0.7669),
@@ -59,27 +61,169 @@ def test_ratings_give_the_right_alpha(case, options, items, expected):
 
 
 @pytest.mark.parametrize(
-    ("case", "options", "cause"),
+    ("case", "options", "expected"),
     [
-        ("a_slip_of_44.csv", {}, "line 8: 44 is far"),
-        ("column_for_each_point.csv", {}, "each point of the scale has a column.*reshape"),
-        ("cross_table.csv", {}, "a cross table"),
-        ("form_with_another_question.csv", {"row_per_annotator": True}, "'Years of study'"),
-        ("item_named_by_two_columns.csv", {}, "--id sent_id sys_name"),
-        ("unordered_categories.csv", {}, "--nominal"),
+        ("two_of_three_raters.csv", {}, 0.338),
+        ("numbered_10x10_0-100.csv", {}, 0.924),
+        ("skewed_slider.csv", {}, 0.912),
+        ("sentiment_rare_negative.csv", {}, 0.790),
+        ("strict_annotator.csv", {}, -0.189),
+        ("two_honest_sheets", {}, 0.983),
+        ("none_category.csv", {"nominal": True}, 0.667),
+        ("formula_and_empty_fill.xlsx", {}, 0.802),
+        ("instances_beside_metadata.json", {"annotators": CLARITY}, 0.802),
+        ("initials_SD.csv", {}, 0.817),
+        ("long_initials_SD.csv", {}, 0.778),
+        ("last_item_mean.csv", {}, 0.430),
+        ("header_No_1_2_3_4.csv", {}, 0.756),
+        ("shrout_fleiss_Subject.csv", {}, 0.147),
+        ("A1_A2_A3_gold.csv", {}, 0.817),
+        ("merged_scores.xlsx", {}, 0.802),
+        ("merged_scores.xls", {}, 0.802),
+        ("merged_scores.ods", {}, 0.802),
     ],
 )
-def test_a_refusal_names_the_true_cause(case, options, cause):
+def test_an_ordinary_file_is_read_and_alpha_accepts_it(case, options, expected):
+    scores = read_ratings(CASES / case, **options).scores
+    level = "nominal" if "nominal" in options else "interval"
+    assert alpha(scores, level) == pytest.approx(expected, abs=6e-4)
+
+
+@pytest.mark.parametrize(
+    ("case", "steps", "expected"),
+    [
+        ("a_slip_of_44.csv", [("line 8: 44 is far", {"missing": [44]})], None),
+        ("A1_A2_Session.csv", [("'Session' may be", {"annotators": ["A1", "A2"]})], 0.849),
+        ("A1_A2_Resolved.csv", [("'Resolved' may be", {"annotators": ["A1", "A2"]})], 0.849),
+        ("names_Session.csv", [("'Session' is unrelated", {"annotators": [2, 3, 4]})], 0.817),
+        ("annotator_who_disagrees.csv", [("'Carl' may be", {"as_is": True})], 0.170),
+        ("judge_then_item.json", [("transposed", {"row_per_annotator": True})], 0.365),
+        (
+            "item_named_by_two_columns.csv",
+            [("--id sent_id sys_name", {"id": ["sent_id", "sys_name"]})],
+            0.767,
+        ),
+        ("unordered_categories.csv", [("'lexical' is not a number", {"nominal": True})], 0.596),
+        (
+            "qualtrics_three_headers.csv",
+            [
+                ("rows may be people", {"row_per_annotator": True}),
+                ("'Status' is unlike", {"annotators": range(5, 29)}),
+            ],
+            0.802,
+        ),
+        (
+            "form_with_another_question.csv",
+            [
+                ("rows may be people", {"row_per_annotator": True}),
+                ("'Years of study' is unlike", {"annotators": range(3, 27)}),
+            ],
+            0.833,
+        ),
+    ],
+)
+def test_a_refusal_names_the_true_cause_and_its_advice_works(case, steps, expected):
+    options = {}
+    for cause, advised in steps:
+        with pytest.raises(DataError, match=cause) as refusal:
+            read_ratings(CASES / case, **options)
+        assert all("--" + name.replace("_", "-") in refusal.value.advice for name in advised)
+        options |= advised
+    scores = read_ratings(CASES / case, **options).scores
+    expected = expected or alpha_of(pd.read_csv(CASES / case, na_values=[44]).filter(list(scores)))
+    level = "nominal" if "nominal" in options else "interval"
+    assert alpha(scores, level) == pytest.approx(expected, abs=6e-4)
+
+
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [
+        ("column_for_each_point.csv", "each point of the scale has a column.*reshape"),
+        ("cross_table.csv", "a cross table.*reshape"),
+    ],
+)
+def test_another_shape_is_refused(case, cause):
     with pytest.raises(DataError, match=cause):
-        read_ratings(CASES / case, **options)
+        read_ratings(CASES / case)
+
+
+def test_a_cross_table_of_numbered_points_is_refused(save):
+    table = pd.read_csv(CASES / "cross_table.csv", index_col=0)
+    with pytest.raises(DataError, match="a cross table"):
+        alpha(table.set_axis(list("12345")).set_axis(list("12345"), axis=1))
+
+
+@pytest.mark.parametrize("form", ["xlsx", "xls", "ods"])
+def test_an_error_cell_is_refused_in_each_workbook(form):
+    path = CASES / f"error_cells.{form}"
+    with pytest.raises(DataError, match="line 4: in 'A2', '#DIV/0!' is an error.*--missing"):
+        read_ratings(path)
+    scores = read_ratings(path, missing=["#DIV/0!"]).scores
+    assert np.isnan(scores.loc["p3", "A2"]) and scores.loc["p3", "A3"] == 5
+
+
+def test_a_merged_sentence_belongs_to_each_of_its_rows():
+    pairs = read_pairs(CASES / "merged_first_sentence.xlsx")
+    assert pairs["text_a"].tolist() == [
+        f"The source number {n // 3} stands here." for n in range(24)
+    ]
+
+
+def test_a_merged_title_and_heading_are_no_header(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [
+        ["Our ratings"],
+        ["", "Scores"],
+        ["", "Ana", "Bo", "Cy"],
+        ["p1", 1, 2, 1],
+        ["p2", 5, 4, 5],
+    ]
+    for row in rows:
+        book.active.append(row)
+    book.active.merge_cells("A1:D1")
+    book.active.merge_cells("B2:D2")
+    book.save(tmp_path / "ratings.xlsx")
+    scores = read_ratings(tmp_path / "ratings.xlsx").scores
+    assert scores.to_dict("list") == {"Ana": [1, 5], "Bo": [2, 4], "Cy": [1, 5]}
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_plus_sign_is_no_utf_7(encoding):
+    pairs = read_pairs(CASES / "plus_sign_ascii.csv", encoding=encoding)
+    assert pairs["text_a"][0] == "The EU+USA talks ended on Friday."
+
+
+def test_a_guessed_encoding_shows_a_word_as_it_was_decoded():
+    with pytest.warns(UserWarning, match="--encoding") as caught:
+        name = read_ratings(CASES / "names_cp1252.csv").scores.columns[0]
+    assert repr(name) in str(caught[0].message)
+    assert "Hélène" in read_ratings(CASES / "names_cp1252.csv", encoding="cp1252").scores
+
+
+def test_a_byte_order_mark_outweighs_the_given_encoding(save):
+    assert "Hélène" in read_ratings(save("\ufeffHélène,Bo\n1,2\n"), encoding="cp1252").scores
+
+
+def test_a_labelled_pair_needs_no_score():
+    pairs = read_pairs(CASES / "label_and_some_scores.csv")
+    assert pairs["label"].tolist() == [1, 0, 1, 0]
+    assert pairs["score"].fillna(-1).tolist() == [4, -1, -1, 1]
+
+
+def test_a_dataframe_with_a_gold_column():
+    table = pd.read_csv(CASES / "A1_A2_A3_gold.csv", index_col="id")
+    with pytest.raises(DataError, match="'gold' may be no annotator.*as_is=True"):
+        alpha(table)
+    assert alpha(table.drop(columns="gold")) == pytest.approx(0.817, abs=6e-4)
+    assert alpha(table, as_is=True) == pytest.approx(alpha_of(table), abs=1e-4)
 
 
 @pytest.mark.parametrize("index", [None, "row"])
 def test_a_dataframe_is_checked_as_a_file_is(index):
     for function in (alpha, agreement):
-        with pytest.raises(DataError, match="'average' is the mean"):
+        with pytest.raises(DataError, match="'(row|average)' may be no annotator"):
             function(pd.read_csv(CASES / "row_numbers_and_mean.csv", index_col=index))
-        with pytest.raises(DataError, match="holds 44"):
+        with pytest.raises(DataError, match="row 6, column .*: 44 is far"):
             function(pd.read_csv(CASES / "a_slip_of_44.csv").select_dtypes("number"))
 
 
@@ -117,8 +261,7 @@ def test_records_on_one_line_keep_their_own_scores(save):
         f"<source>{record['sentence1']}</source><cible>{record['sentence2']}</cible></paire>"
         for record in records
     )
-    labelled = json.dumps([record | {"label": 1} for record in records])
-    paths = [CASES / "one_line.json", save(f"<doc>{xml}</doc>", "a.xml"), save(labelled, "b.json")]
+    paths = [CASES / "one_line.json", save(f"<doc>{xml}</doc>", "a.xml")]
     for path in paths:
         with pytest.warns(UserWarning, match="Left out record 2: no score"):
             pairs = read_pairs(path)
@@ -145,7 +288,7 @@ def test_a_first_row_that_may_be_the_header_is_never_an_item_in_silence(save, na
     table = RATINGS.iloc[:, [0, *range(3, 3 + len(names))]].set_axis(["thing", *names], axis=1)
     with pytest.raises((DataError, UserWarning), match="--header 1"):
         read_ratings(save(table))
-    assert len(read_ratings(save(table), header=1).scores) == 30
+    assert len(read_ratings(save(table), header=1, as_is=True).scores) == 30
 
 
 COUNTS = pd.read_csv(CASES / "counts_per_category.csv", index_col="item")
@@ -181,7 +324,13 @@ def test_a_column_that_may_say_who_rated(save, who, numbered):
 
 @pytest.mark.parametrize("carl", [[2, 3] * 15, [3] * 30, 6 - SCORES["Ana"], SCORES["Bo"] + 2])
 def test_no_way_of_scoring_gets_an_annotator_dropped(save, carl):
-    assert list(read(save(SCORES.assign(Carl=carl))).data.scores) == [*SCORES, "Carl"]
+    path = save(SCORES.assign(Carl=carl))
+    try:
+        scores = read_ratings(path).scores
+    except DataError as refusal:
+        assert re.search("'Carl' is unrelated.*--as-is", str(refusal))
+        scores = read_ratings(path, as_is=True).scores
+    assert list(scores) == [*SCORES, "Carl"]
 
 
 @pytest.mark.parametrize(

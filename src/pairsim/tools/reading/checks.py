@@ -83,7 +83,9 @@ def _no_rating(cell: str, words: Words, options: Options, scale: Scale | None) -
 
 def _check_graded(rated: RatingCells, long: pd.DataFrame) -> None:
     """Refuse cells that are numbers only if read in one of two ways."""
-    may_have_thousands = long["score"].max() >= 100 and not rated.scale
+    may_have_thousands = long["score"].max() >= 100 and not (
+        rated.scale or rated.items.options.as_is
+    )
     for table, column, _, _ in rated.score_columns:
         cells = table.columns[column]
         for cell in dict.fromkeys(cells):
@@ -91,8 +93,8 @@ def _check_graded(rated: RatingCells, long: pd.DataFrame) -> None:
                 cause = f"{table.name(column)!r} holds {cell!r} among graded scores. Correct it."
                 raise table.error(cells.index(cell), cause, f"Or: {NAME_THEM}")
             if may_have_thousands and re.fullmatch(r"[1-9](\d{0,2},\d{3}|\d{6})", cell):
-                cause = f"in {cell!r}, the decimals could be taken for thousands. {_LOST_POINT}"
-                raise table.error(cells.index(cell), cause, "If it is right, give --scale.")
+                cause = f"{cell!r} could have decimals or thousands. {_LOST_POINT} Correct it."
+                raise table.error(cells.index(cell), cause, AS_IS)
 
 
 def _without_repeats(rated: RatingCells, long: pd.DataFrame) -> pd.DataFrame:
@@ -141,6 +143,8 @@ def _refuse_doubts(rated: RatingCells, long: pd.DataFrame, words: Words) -> None
     """Run the checks, and refuse the first doubt with the flags that would settle it."""
     roles, table = rated.items, rated.items.table
     names = [sheet.title for sheet in rated.sheets.values()] or rated.people or ["score"]
+    if not any(table.header) and len(roles.annotators) > 1:  # A1, A2 would not help to find them
+        names = list(map(table.name, roles.annotators))
     item, person, score = (long[column].to_numpy() for column in ("item", "person", "score"))
     given = ScoreList(item, person, score, (len(table.lines), len(names)), roles.options.nominal)
     ids = pd.Index(roles.cells("id"), name=table.name(roles.of["id"]) if roles.has("id") else "")

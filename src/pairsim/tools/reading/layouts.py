@@ -1,7 +1,7 @@
 """Who gave which cell to which item, for each layout that a table of ratings can have."""
 
 from dataclasses import dataclass, field, replace
-from itertools import combinations, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ NAME_THEM = "Name the annotators' columns with --annotators."
 IF_LONG = "If each row is one rating, give --id, --annotator and --score."
 IF_SIDEWAYS = "If each row is one annotator and each column an item, give --row-per-annotator."
 RESHAPE = "The manual shows how to reshape a DataFrame and read that."
+MOSTLY_DISTINCT = 0.9  # with a larger share of distinct items, the rows are no study of agreement
 # Where each score comes with its annotator's name, the table's shape and names raise no doubt.
 NAMED_PEOPLE = ("orientation", "layout", "name")
 _CHOSEN_PEOPLE = (*NAMED_PEOPLE, "column", "derived")
@@ -87,9 +88,7 @@ def rating_cells(roles: Roles) -> RatingCells:
     if unnamed or not any(table.header):
         people = [f"A{place + 1}" for place in range(len(columns))]
     rows = np.arange(len(table.lines))
-    score_columns = [
-        ScoreColumn(table, column, rows, person) for person, column in enumerate(columns)
-    ]
+    score_columns = [ScoreColumn(table, column, rows, n) for n, column in enumerate(columns)]
     settled: tuple[str, ...] = ()
     if options.annotators or table.format == "DEFT":
         settled = _CHOSEN_PEOPLE
@@ -108,25 +107,26 @@ def _check_is_wide(roles: Roles) -> None:
     """Refuse a table whose rows may not be items, or that has no two columns of annotators."""
     table = roles.table
     people = [table.header[column] for column in roles.annotators]
-    are_numbered = all(is_named(name, ANNOTATOR) for name in people)
     if table.own == "disputes":
         cause = "this is a list of disputes: it lacks every item on which the annotators agree."
         raise table.refusal(cause, "Analyse their own scores, and give this file to --adjudicated.")
     if table.own == "gold" and not people:
         raise table.refusal("this is a gold file, without its annotators' scores.")
-    if len(people) > 1 and max(sum(map(bool, row)) for row in _rows(table, roles.annotators)) == 1:
+    rows = zip(*(table.columns[column] for column in roles.annotators), strict=True)
+    if len(people) > 1 and max(sum(map(bool, row)) for row in rows) == 1:
         cause = "no row has two scores, as when each point of the scale has a column."
         raise table.refusal(cause, RESHAPE)
-    if _has_a_row_per_rating(roles, are_numbered) and not roles.options.as_is:
-        raise table.refusal("the rows look like one rating each.", f"{IF_LONG} {AS_IS}")
+    check_for_raters(roles)
     if len(people) < 2:
         raise table.refusal(
             "found no two annotators.",
             f"{NAME_THEM} Ratings in words need --order (lowest first), --positive, or --nominal "
             f"if they have no order. {IF_LONG}",
         )
-    if are_numbered or roles.options.as_is:
+    if roles.options.as_is or all(is_named(name, ANNOTATOR) for name in people):
         return
+    if any(is_named(name, WHO) and table.repeats(c) for c, name in enumerate(table.header)):
+        raise table.refusal("the rows look like one rating each.", f"{IF_LONG} {AS_IS}")
     first = table.used()[0]
     is_turned = (
         is_named(table.header[first], f"{WHO}|{names.RESPONDENT}|{names.TIME}")
@@ -140,36 +140,23 @@ def _check_is_wide(roles: Roles) -> None:
         raise table.refusal("'Sim' may be an annotator, or a similarity.", f"{NAME_THEM} {AS_IS}")
 
 
-def _rows(table: Table, columns: list[int]) -> Any:
-    return zip(*(table.columns[column] for column in columns), strict=True)
-
-
-def _has_a_row_per_rating(roles: Roles, are_numbered: bool) -> bool:
-    """Whether a column that says who rated repeats, or two columns repeat but never together."""
-    table = roles.table
-    n_rows = len(table.lines)
-    often = [c for c in table.used() if len(set(table.columns[c])) <= n_rows / 2]
-    often = [column for column in often if table.is_filled(column)]
-    says_who = any(is_named(table.header[column], WHO) for column in often)
-    if says_who and (not are_numbered or roles.of.get("id") in often):
-        return True
-    keys = often[:2] if not any(table.header) and len(roles.annotators) < 4 else []
-    couples = [(roles.of["id"], other) for other in often] if roles.of.get("id") in often else []
-    couples += combinations(keys, 2)
-    return any(len(set(_rows(table, list(couple)))) == n_rows for couple in couples)
-
-
 def check_for_raters(roles: Roles) -> None:
-    """Refuse pairs that repeat, if a column with an unknown name may say who rated each row."""
-    table, pairs = roles.table, list(zip(*map(roles.cells, TEXTS), strict=True))
-    for column in roles.unused() + roles.annotators:
+    """Refuse a table whose items repeat, if a column with an unknown role may say who rated."""
+    table, n_rows = roles.table, len(roles.table.lines)
+    if roles.has("id") or roles.has(*TEXTS):
+        items = item_numbers(roles).tolist()
+    else:  # without names, three columns may be an item, an annotator and a score
+        is_unnamed = not any(table.header) and len(table.header) < 4
+        items = table.columns[0] if is_unnamed else table.lines
+    if roles.options.as_is or len(set(items)) >= MOSTLY_DISTINCT * n_rows:
+        return
+    for column in table.used():
         cells = table.columns[column]
-        is_once_each = len(set(zip(pairs, cells, strict=True))) == len(pairs)
-        if is_once_each and len(set(cells)) <= len(cells) / 4:
+        if len(set(cells)) <= n_rows / 2 and len(set(zip(items, cells, strict=True))) == n_rows:
             raise table.refusal(
-                f"the pairs repeat, each time with another {table.name(column)!r}.",
-                "If that is who rated, give it to --annotator. If not, name the column to analyse "
-                f"with --label or --score. {AS_IS}",
+                "the rows look like one rating each: the items repeat, each time with another "
+                f"{table.name(column)!r}.",
+                f"{IF_LONG} If not, name the column to analyse with --label or --score. {AS_IS}",
             )
 
 

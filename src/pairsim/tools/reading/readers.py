@@ -26,7 +26,6 @@ Source: TypeAlias = str | Path | pd.DataFrame
 # "pairs" are sentences alone, and "all" are pairs with their labels, scores, both or neither.
 Kind = Literal["labels", "scores", "ratings", "pairs", "all"]
 _MOST_DENSE_FOR_A_REPORT = 1_000_000  # cells
-_MOSTLY_DISTINCT = 0.9  # with a larger share of distinct pairs, the rows are no study of agreement
 _ABOUT_A_PAIR = ("id", "split", "group", "id_a", "id_b", "document")  # columns that stay text
 _MEANINGS = {
     "text_a": "First sentence",
@@ -290,7 +289,7 @@ def _kind_of(roles: Roles) -> Kind:
     if table.own == "gold" and not (roles.annotators or options.label):
         return "scores"
     n_distinct = len(set(zip(*map(roles.cells, TEXTS), strict=True)))
-    pairs_repeat = n_distinct < _MOSTLY_DISTINCT * len(table.lines)
+    pairs_repeat = n_distinct < layouts.MOSTLY_DISTINCT * len(table.lines)
     # A column that only says who labelled each pair does not make a study of agreement.
     if layouts.is_long(roles) and pairs_repeat:
         return "ratings"
@@ -311,7 +310,7 @@ def _kind_of(roles: Roles) -> Kind:
             "with --annotators. Ratings in words need --order (lowest first), --positive, or "
             "--nominal if they have no order. Unlabelled pairs go after --predict.",
         )
-    if pairs_repeat and roles.has(*TEXTS) and not (options.label or options.score or options.as_is):
+    if roles.has(*TEXTS) and not (options.label or options.score):
         layouts.check_for_raters(roles)
     return "labels" if choices == ["--label"] and not options.order else "scores"
 

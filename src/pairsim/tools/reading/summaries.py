@@ -27,7 +27,7 @@ def is_as_named(name: str, values: np.ndarray, scores: pd.DataFrame) -> bool:
         return True  # between the steps of the scale
     if has_word(name, CONSENSUS):
         return not ((values < scores.min(axis=1)) | (values > scores.max(axis=1))).any()
-    if has_word(name, STATISTICS["min"]):  # Min is also a person's name
+    if any(has_word(name, STATISTICS[method]) for method in ("std", "var", "sum", "min", "max")):
         return False
     # What is left, such as `batch` or `length`, must not behave like an annotator.
     own = pd.Series(values)
@@ -48,9 +48,9 @@ def is_a_total(name: str, values: np.ndarray, above: pd.DataFrame) -> bool:
 
     Each value must be the statistic that is named, or else unlike the values above it.
     """
-    is_outside = (values < above.min(axis=1)) | (values > above.max(axis=1))
+    is_far_above = values > 2 * above.max(axis=1).clip(lower=1)
     is_between_steps = (values % 0.5 > 0) & ~(above % 0.5 > 0).any(axis=1)
-    could_be_scores = np.where(is_outside | is_between_steps, np.nan, values)
+    could_be_scores = np.where(is_far_above | is_between_steps, np.nan, values)
     return np.isnan(could_be_scores).all() or _equals_its_statistic(name, could_be_scores, above)
 
 
