@@ -1,13 +1,13 @@
 """Which full stops belong to an abbreviation, and so end no sentence."""
 
 import regex
-from babel import Locale, localedata
 
 from pairsim.text.languages import language_code
 
 # The lists are those of Moses, for some forty languages. These few are missing from them.
 _TITLES = {"M", "Mr", "Mrs", "Ms", "Mme", "Mmes", "Mlle", "Dr", "Pr", "Prof", "St", "Ste"}
 _REFERENCES = {"approx", "eq", "figs", "ref", "tab", "ap", "co", "corp", "inc", "jr", "ltd"}
+_MONTHS = {"janv", "févr", "avr", "juil", "sept", "déc", "okt", "dez"}
 _BEFORE_ANYTHING = {"cf", "vs", "e.g", "i.e", "bzw", "vgl"}
 
 _LAST_WORD = regex.compile(r"(?r)\w[\w.-]*(?=\.$)")
@@ -33,8 +33,7 @@ class Abbreviations:
         self._lower_case_titles = {title.lower() for title in self._titles}
         self._connectives = {word for word in always if "." in word} | _BEFORE_ANYTHING
         # References are abbreviated much alike in many languages, and the French list has most.
-        references = {*own, *_listed("en"), *_listed("fr"), *_REFERENCES}
-        references.update(*map(_months, (language_code(language), "fr")))
+        references = {*own, *_listed("en"), *_listed("fr"), *_REFERENCES, *_MONTHS}
         self._references = {word.lower() for word in references}
 
     def continues(self, before: str, after: str, has_capitals: bool) -> bool:
@@ -52,14 +51,6 @@ class Abbreviations:
 
 def _is_letter(word: str) -> bool:
     return len(word) == 1 and word.isalpha()
-
-
-def _months(language: str) -> set[str]:
-    """The abbreviated names of the months, for languages that write them with a full stop."""
-    if not localedata.exists(language):
-        return set()
-    names = Locale(language).months["format"]["abbreviated"].values()
-    return {name.removesuffix(".") for name in names if name.endswith(".")}
 
 
 def _listed(language: str) -> dict[str, bool]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from pairsim.alignment.neighbours import count_ngrams, nearest
 
@@ -23,12 +23,11 @@ class Passages:
         present = count_ngrams([*a, *b], language).sign()
         document_frequency = present.getnnz(axis=0)
         idf = 1 + np.log((1 + present.shape[0]) / (1 + document_frequency))
-        self._squared_idf = idf**2
-        self._weights = self._squared_idf.tolist()  # quicker, one at a time
+        self._weights = (idf**2).tolist()  # quicker, one at a time
         self._present = present[: len(a)], present[len(a) :]
         self._sentences = a, b
-        vectors_a, vectors_b = map(self._unit_vectors, self._present)
-        self.cosines = nearest(vectors_a, vectors_b, _NEAREST).tocsr()
+        vectors = normalize(present.multiply(idf).tocsr(), copy=False)
+        self.cosines = nearest(vectors[: len(a)], vectors[len(a) :], _NEAREST).tocsr()
 
     def text(self, side: int, passage: range) -> str:
         sentences = self._sentences[side][passage.start : passage.stop]
@@ -48,9 +47,3 @@ class Passages:
         ngrams_a, ngrams_b = self.ngrams(0, passage_a), self.ngrams(1, passage_b)
         lengths = math.sqrt(self.weight(ngrams_a) * self.weight(ngrams_b))
         return round(self.weight(ngrams_a & ngrams_b) / lengths, 6)
-
-    def _unit_vectors(self, present: sparse.csr_matrix) -> sparse.csr_matrix:
-        squared_lengths = present @ self._squared_idf
-        own_length = np.repeat(squared_lengths, present.getnnz(axis=1))
-        values = np.sqrt(self._squared_idf[present.indices] / own_length)
-        return sparse.csr_matrix((values, present.indices, present.indptr), present.shape)
