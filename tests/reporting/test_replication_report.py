@@ -1,4 +1,4 @@
-"""Notebook 09, on output folders that hold something other than a default run."""
+"""Notebook 09, on the committed results and on runs with changed settings."""
 
 import json
 
@@ -19,14 +19,30 @@ def report_on(out):
     return "\n".join("".join(data["text/plain"]) for data in outputs)
 
 
-def test_nothing_is_reproduced_beside_a_run_with_changed_settings(tmp_path):
-    (tmp_path / "results").mkdir()
-    record = {"corpora": {"msrp": {}}, "changed": {"C": 1}}
-    (tmp_path / "results" / "04_provenance.json").write_text(json.dumps(record), encoding="utf-8")
+def change_a_setting_of(number, out):
+    (out / "results").mkdir(exist_ok=True)
+    record = {"corpora": {"msrp": {}}, "changed": {"seed": 1}}
+    (out / "results" / f"{number}_provenance.json").write_text(json.dumps(record), encoding="utf-8")
+
+
+def test_a_changed_setting_voids_only_the_tables_of_its_notebook(tmp_path):
+    change_a_setting_of("04", tmp_path)
+    text = report_on(tmp_path)
+    cells = pd.read_csv(tmp_path / "results" / "replication.csv").query("corpus == 'msrp'")
+    assert set(cells.dropna(subset="reproduced").table) == {"Corpus counts", "Table 1"}
+    assert "126 of its 174 numbers are within their margin, and 48 were not checked" in text
+
+
+def test_nothing_is_reproduced_if_every_notebook_has_a_changed_setting(tmp_path):
+    for number in ["01", "03", "04", "05", "06"]:
+        change_a_setting_of(number, tmp_path)
     text = report_on(tmp_path)
     assert pd.read_csv(tmp_path / "results" / "replication.csv").reproduced.isna().all()
     assert "No published number was checked" in text and "within their margin" not in text
 
 
-def test_each_figure_is_counted_once(tmp_path):
-    assert "of its 174 figures are within their margin" in report_on(tmp_path)  # 168 and 6 counts
+def test_each_number_is_counted_once_and_an_unchecked_one_is_no_failure(tmp_path):
+    text = report_on(tmp_path)
+    assert "174 of its 174 numbers are within their margin" in text  # 168 scores and 6 counts
+    unchecked = [line for line in text.splitlines() if "run on a stand-in corpus" in line]
+    assert [line.split()[-2:] for line in unchecked] == [["0", "–"]] * 3
