@@ -25,7 +25,7 @@ RESULTS = ROOT / "results"
 
 
 def output_folder(folder: str | Path | None, default: str = "build") -> Path:
-    """The folder to write to: the one given, or `default` in the checkout or the current folder."""
+    """Return the folder given or, failing that, `default` in the checkout or the current folder."""
     if folder is None:
         return (ROOT if IN_CHECKOUT else Path.cwd()) / default
     path = Path(folder).expanduser().resolve()
@@ -38,7 +38,7 @@ def output_folder(folder: str | Path | None, default: str = "build") -> Path:
 
 
 def notebook_folder() -> Path:
-    """Where a notebook writes by default: the project's own to build/, and a copy beside itself."""
+    """Return where a notebook writes by default: build/, or beside itself if it is a copy."""
     here = Path.cwd()
     is_opened = "JPY_SESSION_NAME" in os.environ  # Jupyter starts a kernel in the notebook's folder
     if IN_CHECKOUT and (here.is_relative_to(NOTEBOOKS) or (here == ROOT and not is_opened)):

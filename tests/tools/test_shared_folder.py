@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,11 +19,11 @@ from pathlib import Path
 from pairsim.tools.folders import SharedFolder
 
 steps = iter(range(int(sys.argv[2]), -1, -1))
-def step(event, _):
-    if event in ("os.rename", "os.remove") and next(steps) == 0:
+def step(event, paths):
+    if event in ("os.rename", "os.remove") and paths[0] != paths[1] and next(steps) == 0:
         os._exit(9)
 sys.addaudithook(step)
-subprocess.Popen.wait = lambda _: os._exit(9)
+subprocess.Popen.communicate = lambda _: os._exit(9)
 SharedFolder(Path(sys.argv[1]), "analyse").write({NEW}, replace_all=True)
 """
 
@@ -47,7 +48,7 @@ def test_only_what_is_ours_and_unchanged_is_replaced(tmp_path):
 def test_a_killed_run_leaves_the_old_files_or_the_new(tmp_path, step, expected):
     SharedFolder(tmp_path, "analyse").write(OLD)
     command = [sys.executable, "-c", KILLED_WRITER, tmp_path, str(step)]
-    # The pipes close when the last process that holds them has ended.
+    # Its output closes when the last process that holds it has ended.
     assert subprocess.run(command, capture_output=True).returncode == 9
     assert visible(tmp_path) == expected
     SharedFolder(tmp_path, "analyse").write(NEW, replace_all=True)
@@ -66,6 +67,40 @@ def test_after_a_power_cut_nothing_is_mixed_and_the_next_run_finishes(tmp_path, 
         folder.write(NEW, replace_all=True)
     assert visible(tmp_path).items() <= NEW.items()
     assert SharedFolder(tmp_path, "analyse").ours().keys() == NEW.keys()
+    assert visible(tmp_path) == NEW
+
+
+@pytest.mark.parametrize("locked", OLD)
+def test_a_file_opened_at_the_last_moment_leaves_all_old_files(tmp_path, monkeypatch, locked):
+    folder, rename = SharedFolder(tmp_path, "analyse"), Path.rename
+    folder.write(OLD)
+    before = set(tmp_path.iterdir())
+
+    def as_on_windows(path, target):
+        if path.name == locked and target != path:
+            raise PermissionError(13, "The file is used by another process")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", as_on_windows)
+    with pytest.raises(RunError, match=f"Cannot replace .*{locked} .* close it"):
+        folder.write({"page": b"new"}, replace_all=True)
+    assert visible(tmp_path) == OLD and set(tmp_path.iterdir()) == before
+    monkeypatch.undo()
+    SharedFolder(tmp_path, "analyse").write(NEW, replace_all=True)
+    assert visible(tmp_path) == NEW
+
+
+def test_a_second_writer_gets_one_line_and_harms_nothing(tmp_path, monkeypatch):
+    second, popen = SharedFolder(tmp_path, "analyse"), subprocess.Popen
+
+    def meanwhile(*arguments, **options):
+        for attempt in (lambda: second.write(OLD), lambda: SharedFolder(tmp_path, "analyse")):
+            with pytest.raises(RunError, match="^Another run of pairsim is writing"):
+                attempt()
+        return popen(*arguments, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", meanwhile)
+    SharedFolder(tmp_path, "analyse").write(NEW)
     assert visible(tmp_path) == NEW
 
 

@@ -10,10 +10,13 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
 
 from pairsim.errors import RunError
 from pairsim.files import ignore_in_git, naming
@@ -35,7 +38,8 @@ class SharedFolder:
 
     def __post_init__(self) -> None:
         if self._ready.is_dir():  # the machine stopped during the last write
-            _move_in(self._ready)
+            with self._as_only_writer():
+                pass  # it finishes that write
 
     def check_free(self, names: Iterable[str]) -> None:
         """Refuse if writing `names` would replace an input, or a file that is not as we left it."""
@@ -55,34 +59,33 @@ class SharedFolder:
                     f"{path} was not written by pairsim, or has been changed since. Move it away, "
                     "or choose another --out."
                 )
+            else:
+                with _asking_to_close(path):
+                    path.rename(path)  # changes nothing, but Windows refuses it for an open file
 
     def write(self, contents: Mapping[str, bytes], replace_all: bool = False) -> None:
         """Write all the files or none. `replace_all` also removes our other, unchanged files."""
         self.check_free(contents)
-        ours = self.ours()
-        outgoing = {
-            name: checksum
-            for name, checksum in ours.items()
-            if name in contents or (replace_all and not self._is_input(name))
-        }
-        record = ours | _checksums(contents)
         self.ignore_in_git(contents)
-        if self._record.exists():
-            outgoing |= _checksums({self._record.name: self._record.read_bytes()})
-        files = {f"new/{name}": content for name, content in contents.items()}
-        files[f"new/{self._record.name}"] = json.dumps(record).encode()
-        files[_OUTGOING] = json.dumps(outgoing).encode()
-        self._prepare(files)
-        if len(contents) == 1:
-            _move_in(self._ready)
-            return
-        # A process of its own moves the files, and finishes even if this one is killed.
-        command = [sys.executable, "-P", "-m", __name__, str(self._ready)]
-        if subprocess.Popen(command, start_new_session=True).wait():
-            raise RunError(f"Could not replace the files in {self.path}. The next run will finish.")
+        with self._as_only_writer() as scratch:
+            draft = scratch / "draft"
+            for name, content in self._files_of_draft(contents, replace_all).items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                with naming(self.path):
+                    (draft / name).write_bytes(content)
+            draft.rename(self._ready)  # from here on, a crash cannot stop the new files
+            if len(contents) == 1:
+                _move_in(self._ready)
+                return
+            # A process of its own moves the files, and finishes even if this one is killed.
+            command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(self._ready)]
+            mover = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
+            _, message = mover.communicate()
+            if mover.returncode:
+                raise RunError(message.decode().strip() or f"Could not write to {self.path}.")
 
     def ours(self) -> dict[str, str]:
-        """The checksum of each file that we may replace: those still just as we wrote them."""
+        """Return the checksum of each file that we may replace: it is still as we wrote it."""
         try:
             record = dict(json.loads(self._record.read_bytes())) if self._record.exists() else {}
             return _unchanged(self.path, record | _checksums(self.backed_up))
@@ -93,18 +96,38 @@ class SharedFolder:
         """Keep these files and folders out of git, with our own records."""
         ignore_in_git(self.path, sorted({".pairsim-*", *(Path(name).parts[0] for name in names)}))
 
-    def _prepare(self, files: Mapping[str, bytes]) -> None:
-        """Until the last line, a failure leaves the old files; after it, the new ones will come."""
-        for abandoned in self.path.glob(f"{self._ready.name}-*"):
-            shutil.rmtree(abandoned)
-        with TemporaryDirectory(prefix=f"{self._ready.name}-", dir=self.path) as scratch:
-            draft = Path(scratch, "draft")
-            for name in files:
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            with naming(self.path):
-                for name, content in files.items():
-                    (draft / name).write_bytes(content)
-            draft.rename(self._ready)
+    def _files_of_draft(self, contents: Mapping[str, bytes], replace_all: bool) -> dict[str, bytes]:
+        """Return the new files, the new record, and the list of the files that they replace."""
+        ours = self.ours()
+        outgoing = {
+            name: checksum
+            for name, checksum in ours.items()
+            if name in contents or (replace_all and not self._is_input(name))
+        }
+        if self._record.exists():
+            outgoing |= _checksums({self._record.name: self._record.read_bytes()})
+        files = {f"new/{name}": content for name, content in contents.items()}
+        files[f"new/{self._record.name}"] = json.dumps(ours | _checksums(contents)).encode()
+        files[_OUTGOING] = json.dumps(outgoing).encode()
+        return files
+
+    @contextmanager
+    def _as_only_writer(self) -> Iterator[Path]:
+        """Yield a scratch folder named after this process, unless another running one has one."""
+        with TemporaryDirectory(prefix=f"{self._ready.name}-{os.getpid()}-", dir=self.path) as own:
+            for other in self.path.glob(f"{self._ready.name}-*"):
+                if other.name == Path(own).name:
+                    continue
+                process = other.name.split("-")[2]
+                if process.isdigit() and psutil.pid_exists(int(process)):
+                    raise RunError(
+                        f"Another run of pairsim is writing to {self.path}. Wait for it, or choose "
+                        f"another --out. If none is running, delete {other.name} there."
+                    )
+                shutil.rmtree(other, ignore_errors=True)
+            if self._ready.is_dir():
+                _move_in(self._ready)
+            yield Path(own)
 
     @property
     def _record(self) -> Path:
@@ -119,12 +142,10 @@ class SharedFolder:
 
 
 def _move_in(ready: Path) -> None:
-    """Every old file goes before a new one comes, so the two never mix. It may be run again."""
+    """Replace the old files. All go before a new one comes, and this may be run again."""
     folder = ready.parent
     if (ready / _OUTGOING).exists():
-        for name in _unchanged(folder, json.loads((ready / _OUTGOING).read_bytes())):
-            (folder / name).unlink()
-        (ready / _OUTGOING).unlink()
+        _move_out(ready)
     for source in sorted(ready.glob("new/**/*")):
         target = folder / source.relative_to(ready / "new")
         if source.is_dir():
@@ -134,13 +155,43 @@ def _move_in(ready: Path) -> None:
     shutil.rmtree(ready)
 
 
+def _move_out(ready: Path) -> None:
+    """Move the old files into `ready`. If one cannot be moved, put all back and give up."""
+    folder = ready.parent
+    outgoing = json.loads((ready / _OUTGOING).read_bytes())
+    places = {name: ready / f"old-{number}" for number, name in enumerate(outgoing)}
+    try:
+        for name in _unchanged(folder, outgoing):
+            with _asking_to_close(folder / name):
+                (folder / name).rename(places[name])
+    except RunError:
+        for name, place in places.items():
+            if place.exists():
+                place.rename(folder / name)
+        shutil.rmtree(ready.rename(f"{ready}-abandoned"))  # no later run may take it as ready
+        raise
+    (ready / _OUTGOING).unlink()
+
+
+@contextmanager
+def _asking_to_close(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunError(
+            f"Cannot replace {path} ({error.strerror or error}), so nothing was changed. If it is "
+            "open in a program such as Excel, close it and run the command again."
+        ) from error
+
+
 def _unchanged(folder: Path, checksums: Mapping[str, str]) -> dict[str, str]:
     unchanged = {}
     for name, checksum in checksums.items():
         path = (folder / name).resolve()
         is_inside = path.is_relative_to(folder.resolve()) and path.is_file()
-        if is_inside and hashlib.sha256(path.read_bytes()).hexdigest() == checksum:
-            unchanged[name] = checksum
+        with _asking_to_close(path):
+            if is_inside and hashlib.sha256(path.read_bytes()).hexdigest() == checksum:
+                unchanged[name] = checksum
     return unchanged
 
 
@@ -149,4 +200,7 @@ def _checksums(contents: Mapping[str, bytes]) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    _move_in(Path(sys.argv[1]))
+    try:
+        _move_in(Path(sys.argv[1]))
+    except (RunError, OSError) as failure:
+        sys.exit(str(failure))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -20,11 +21,12 @@ from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import DeadKernelError
 
 from pairsim.errors import RunError
-from pairsim.files import naming, write_text
+from pairsim.files import naming, shell_command, write_text
 from pairsim.tools.running.parameters import parameters_of
 from pairsim.tools.running.schedule import AT_ONCE
 
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+_LAUNCH = [sys.executable, "-P", "-m", "ipykernel_launcher"]
 _KEPT_METADATA = ("jupyter", "tags")  # of a cell: whether it is folded, and its tags
 _LIMITS_ON_CORES = ("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
@@ -41,12 +43,18 @@ class ThisInterpreter(AsyncKernelManager):
 
     @property
     def kernel_spec(self) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        command = [*_LAUNCH, "-f", "{connection_file}", "--InteractiveShellApp.ignore_cwd=True"]
         quietly = ["--IPKernelApp.log_level=CRITICAL", "--HistoryManager.enabled=False"]
         env = {"TQDM_DISABLE": "1", "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+        # A user's krippendorff.py must not replace the library, in joblib's workers either.
+        env["PYTHONSAFEPATH"] = "1"
         if self.cores:
             env |= {name: os.environ.get(name, str(self.cores)) for name in _LIMITS_ON_CORES}
         return KernelSpec(argv=command + quietly, language="python", env=env)
+
+    async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+        """Start it without the terminal. What its cells print is kept in the notebook."""
+        await super().start_kernel(stderr=subprocess.DEVNULL, **options)
 
 
 class SharingInterpreter(ThisInterpreter):
@@ -129,7 +137,12 @@ def execute(
             )
     except papermill.PapermillExecutionError as error:
         raise NotebookError(source.name, len(started), error.ename, error.evalue) from error
-    except DeadKernelError as error:
+    except RuntimeError as error:
+        if not started:
+            advice = f"To see why, run: {shell_command(_LAUNCH)}"
+            raise RunError(f"Jupyter's kernel did not start ({error}). {advice}") from error
+        if not isinstance(error, DeadKernelError):
+            raise
         cause = "the kernel died", "it may have run out of memory"
         raise NotebookError(source.name, len(started), *cause) from error
     # papermill swallows Ctrl-C and returns the half-run notebook as if it were whole.
@@ -143,7 +156,7 @@ def execute(
 
 
 def _literal(path: Path) -> str:
-    """papermill reads a path as a format string."""
+    """Return the path with its braces doubled, as papermill reads it as a format string."""
     return str(path.absolute()).replace("{", "{{").replace("}", "}}")
 
 
@@ -156,7 +169,7 @@ def _is_injected(cell: nbformat.NotebookNode) -> bool:
 
 
 def without_injected_parameters(path: Path) -> nbformat.NotebookNode:
-    """The notebook without the cell that papermill adds, which holds local paths; numbered anew."""
+    """Return the notebook, renumbered, without the cell of local paths that papermill adds."""
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
     code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
