@@ -2,18 +2,16 @@ import gc
 import os
 import random
 import socket
-from types import SimpleNamespace
 
-import matplotlib.pyplot as plt
 import nbformat
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 from joblib.externals.loky import get_reusable_executor
 from sklearn.ensemble import RandomForestRegressor
 
 from pairsim import load_corpus
 from pairsim.corpora.sources import is_present
 from pairsim.evaluation import uncertainty
+from pairsim.tools.analysis.notebook import run_here
 from pairsim.tools.running import execute, schedule, staging
 
 
@@ -48,30 +46,10 @@ def two_cores(monkeypatch):
 @pytest.fixture
 def no_kernel(monkeypatch):
     """Run a command's notebooks in this process: a kernel would import every library again."""
-    plt.switch_backend("agg")
 
     def run(source, target, parameters, label="", shared=False):
-        notebook, names, places = nbformat.read(source, as_version=4), {}, {}
-
-        def publish(data, metadata=None, transient=None, update=False):
-            display_id = (transient or {}).get("display_id")
-            if update:
-                places[display_id].data = data
-            else:
-                output = nbformat.v4.new_output("display_data", data, metadata=metadata or {})
-                places[display_id] = output
-                cell.outputs.append(output)
-
-        shell = SimpleNamespace(display_pub=SimpleNamespace(publish=publish))
-        with monkeypatch.context() as patch, plt.rc_context():
-            patch.setattr(InteractiveShell, "initialized", lambda: True)
-            patch.setattr(InteractiveShell, "instance", lambda: shell)
-            for cell in notebook.cells:
-                if cell.cell_type == "code":
-                    cell.outputs = []
-                    exec(cell.source, names)
-                if "parameters" in cell.metadata.get("tags", []):
-                    names.update(parameters)
+        notebook = nbformat.read(source, as_version=4)
+        run_here(notebook, parameters)
         execute.save(notebook, target)
 
     monkeypatch.setattr(execute, "execute", run)

@@ -1,21 +1,20 @@
 """A way to run `analyse` without its notebook, and a campaign whose annotators are simulated."""
 
 import io
+import shlex
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from pairsim.tools import folders
+from pairsim.tools.analysis import run
 from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.export import csv_bytes
+from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.analysis.pooling import disputes, gold
-from pairsim.tools.analysis.study import Study
 from pairsim.tools.analysis.workbooks import draw_batch, sheet_files
-from pairsim.tools.commands import analyse
 from pairsim.tools.commands.cli import main
 
 
@@ -24,27 +23,26 @@ def gold_alone(monkeypatch):
     """In place of the whole report, make just the gold file and the lists, as its notebook does."""
 
     def report(kind, given, outputs):
-        study = Study(kind, **given)
-        lists = dispute_files(disputes(study.campaign, study.adjudication), study.campaign.scale)
-        return {"gold.csv": csv_bytes(gold(study.campaign, study.decisions)), **lists}
+        inputs = Inputs(kind, **given)
+        lists = dispute_files(disputes(inputs.campaign, inputs.adjudication), inputs.campaign.scale)
+        return {"gold.csv": csv_bytes(gold(inputs.campaign, inputs.decisions)), **lists}
 
-    def move_here(command, **options):  # test_shared_folder.py tests the process of its own
-        folders._move_in(Path(command[-1]))
-        return SimpleNamespace(wait=int)
-
-    monkeypatch.setattr(analyse, "_report", report)
-    monkeypatch.setattr(folders, "subprocess", SimpleNamespace(Popen=move_here))
+    monkeypatch.setattr(run, "report_files", report)
 
 
 class SimulatedCampaign:
     """Sheets in `sheets/`, and a report in `report/`. `scores` are what the annotators meant."""
 
-    def __init__(self, capsys, seed=0, size=30):
+    def __init__(self, capsys, seed=0, size=30, sign=""):
         self.capsys, self.random = capsys, np.random.default_rng(seed)
         candidates = pd.DataFrame(
             {
-                "text_a": [f"{'- ' * (n % 3 == 0)}The ferry {n} leaves, too." for n in range(size)],
-                "text_b": [f"{'=' * (n % 7 == 0)}Café number {n} is shut." for n in range(size)],
+                "text_a": [
+                    f"{'- ' * (n % 3 == 0)}The ferry {n} leaves{sign}, too." for n in range(size)
+                ],
+                "text_b": [
+                    f"{'=' * (n % 7 == 0)}Café number {n} is shut{sign}." for n in range(size)
+                ],
                 "similarity": 0.5,
                 "document": [f"text {n % 4}" for n in range(size)],
             }
@@ -77,6 +75,11 @@ class SimulatedCampaign:
         code = main(["analyse", "sheets", "--out", out, *given, *flags])
         assert code == 0 or self.files() == before
         return code, "".join(self.capsys.readouterr())
+
+    def follow(self, printed):
+        """Run the command with which a refusal ends, and return its exit code."""
+        _, *words = shlex.split(printed.splitlines()[-1])
+        return main(words)
 
     def files(self):
         return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}

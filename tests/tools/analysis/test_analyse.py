@@ -1,4 +1,4 @@
-"""The command from end to end. The notebooks run in this process; test_campaign.py has a kernel."""
+"""The command from end to end."""
 
 import json
 import re
@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 from scipy import stats
-from sklearn.metrics import accuracy_score, f1_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score, roc_auc_score
 from sklearn.model_selection import cross_val_predict
 
 from pairsim import (
@@ -27,8 +27,8 @@ from pairsim import (
     read_ratings,
 )
 from pairsim.files import NOTEBOOKS, ROOT, SAMPLE
-from pairsim.tools.analysis import study_report
-from pairsim.tools.analysis.study import Study
+from pairsim.tools.analysis import report
+from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.commands.cli import main
 from pairsim.tools.running import execute
 
@@ -75,12 +75,14 @@ def analyse(file, folder, *flags):
     written = json.loads((folder / ".pairsim-analyse.json").read_bytes())
     assert links == written.keys() - {"report.html", "report.ipynb"}
     assert page.counts["table"] == page.counts["caption"] and page.counts["img"]
-    for flag, word in {"--encoder": "encoder", "--compare": "Your own answers"}.items():
-        assert (word in page.text) == (flag in flags) and flag not in page.text
+    assert ("encoder" in page.text) == ("--encoder" in flags)
+    assert bool(re.search("Your (own predictions|systems)", page.text)) == ("--compare" in flags)
     if "Lex" in page.text:  # a model is explained before it is ranked
-        assert re.match(r"Lex (is a straight line|knows one)", page.text[page.text.index("Lex") :])
+        assert re.match(r"Lex is a (linear|support)", page.text[page.text.index("Lex") :])
     assert not re.search(r"\bnan\b", page.text, re.IGNORECASE)
-    cells = nbformat.read(folder / "report.ipynb", as_version=4).cells
+    notebook = nbformat.read(folder / "report.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    cells = notebook.cells
     assert {o.output_type for c in cells for o in c.get("outputs", [])} == {"display_data"}
     return page
 
@@ -101,6 +103,9 @@ def test_manual_labels(tmp_path):
     models, held_out = table(tmp_path, "models", index_col=0), table(tmp_path, "held_out")
     assert {"models.pdf", "confusion.pdf", "models.tex"} < {p.name for p in tmp_path.iterdir()}
     assert list(models.index) == ["Majority class", "Lex", "Kernel", "Combined"]
+    auc = 100 * roc_auc_score(held_out.label, held_out.probability)
+    assert models["auc"][["Majority class", "Combined"]].tolist() == pytest.approx([50, auc], 1e-4)
+    assert "class weights" not in Page(tmp_path).text
     assert held_out["label"].equals(read_pairs(ENGLISH)["label"])
     for name, row in models.iterrows():
         assert row.accuracy == pytest.approx(100 * accuracy_score(held_out.label, held_out[name]))
@@ -124,7 +129,10 @@ def test_manual_scores(tmp_path):
 
 def test_manual_ratings(tmp_path):
     run_example(2, tmp_path)
-    assert "40 items of t1-test.xml only test the models: they are left out" in Page(tmp_path).text
+    assert (
+        "40 items of t1-test.xml are used only for testing: they are left out"
+        in Page(tmp_path).text
+    )
     scores = read_ratings(TRAIN).scores
     for level, value in table(tmp_path, "alpha", index_col=0)["alpha"].items():
         expected = krippendorff.alpha(scores.T.to_numpy(), level_of_measurement=level)
@@ -134,8 +142,8 @@ def test_manual_ratings(tmp_path):
     assert models["pairs"].to_dict() == dict.fromkeys([*scores, "Avg", "Vote"], 40)
     baselines = table(tmp_path, "baselines", index_col=0)
     train, test = read_ratings(TRAIN), read_ratings(TEST)
-    said = SimilarityForest("fr").fit(train.pairs, train.scores.mean(axis=1)).predict(test.pairs)
-    expected = stats.spearmanr(said, test.scores.mean(axis=1)).statistic
+    printed = SimilarityForest("fr").fit(train.pairs, train.scores.mean(axis=1)).predict(test.pairs)
+    expected = stats.spearmanr(printed, test.scores.mean(axis=1)).statistic
     assert baselines.loc["Forest", "spearman"] == pytest.approx(expected, abs=1e-5)
     assert list(baselines.index) == ["Lex", "Forest", "Combined"]
     disputes = table(tmp_path, "disputes")[list(scores)]
@@ -143,17 +151,73 @@ def test_manual_ratings(tmp_path):
     assert disputes.std(axis=1).round(6).is_monotonic_decreasing
 
 
-def test_the_majority_of_twelve_balanced_pairs_is_half_and_the_seed_deals_the_folds(tmp_path):
+def test_the_majority_of_twelve_balanced_pairs_is_half_and_the_seed_chooses_the_folds(tmp_path):
     pairs = read_pairs(ENGLISH).groupby("label").head(6)
     pairs.to_csv(file := tmp_path / "twelve.csv", index=False)
     analyse(file, tmp_path, "--seed", 3)
     assert table(tmp_path, "models", index_col=0).at["Majority class", "accuracy"] == 50
-    folds = {seed: Study(None, file, seed=seed).trial.folds for seed in (0, 3)}
+    folds = {seed: Inputs(None, file, seed=seed).plan.folds for seed in (0, 3)}
     model = CombinedClassifier(random_state=3)
     for seed, cv in folds.items():
-        said = cross_val_predict(model, pairs, pairs["label"], cv=cv, method="predict_proba")
-        is_same = np.allclose(table(tmp_path, "held_out")["probability"], said[:, 1], atol=1e-6)
+        printed = cross_val_predict(model, pairs, pairs["label"], cv=cv, method="predict_proba")
+        is_same = np.allclose(table(tmp_path, "held_out")["probability"], printed[:, 1], atol=1e-6)
         assert is_same == (seed == 3)
+
+
+def test_a_rare_class_is_weighted_and_ranked_by_balanced_accuracy(tmp_path, capsys):
+    random = np.random.default_rng(0)
+    labels = (np.arange(300) % 5 == 0).astype(int)
+    rows = []
+    for label in labels:  # a yes pair shares a few more words, on average
+        words = [f"w{number}" for number in random.choice(3000, 24, replace=False)]
+        shared = random.binomial(12, 0.4 + 0.12 * label)
+        rows.append((" ".join(words[:12]), " ".join(words[12 - shared :][:12]), label))
+    pd.DataFrame(rows, columns=["text_a", "text_b", "label"]).to_csv(tmp_path / "rare.csv")
+    text = " ".join(analyse(tmp_path / "rare.csv", out := tmp_path / "out").text.split())
+    models, held_out = table(out, "models", index_col=0), table(out, "held_out")
+    for name in ("Lex", "Kernel", "Combined"):
+        expected = 100 * balanced_accuracy_score(labels, held_out[name])
+        assert models.at[name, "balanced_accuracy"] == pytest.approx(expected)
+    assert (models["recall"][["Lex", "Combined"]] > 45).all() and models.at["Lex", "auc"] > 65
+    assert "only 20% of the training pairs" in text and "balanced class weights" in text
+    assert "balanced accuracy of Lex is significantly higher than that of Majority class" in text
+    assert "share a sentence with a training pair: 0 of 300" in text
+    assert "Language: en" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("way", ["with models", "--no-models", "no sentences"])
+def test_a_generous_judge_is_compared_with_the_annotators(tmp_path, way):
+    ratings = read_ratings(TRAIN)
+    scores = ratings.scores.head(25)
+    rows = scores.assign(judge=scores.mean(axis=1) + 1)
+    if way != "no sentences":
+        rows = rows.join(ratings.pairs[["text_a", "text_b"]])
+    if way != "with models":
+        rows.loc[0, "judge"], scores = None, scores[1:]
+    rows.to_csv(tmp_path / "judged.csv", index=False)
+    flags = ["--compare", "judge", *[way] * (way == "--no-models")]
+    text = " ".join(analyse(tmp_path / "judged.csv", out := tmp_path / "out", *flags).text.split())
+    judges = table(out, "judges", index_col=0)
+    assert judges["bias"].to_dict() == pytest.approx({"judge": 1, "annotators": 0}, abs=1e-6)
+    r = np.mean([scores[name].corr(scores.drop(columns=name).mean(axis=1)) for name in scores])
+    assert judges.at["annotators", "r"] == pytest.approx(r, abs=1e-6)
+    assert text.index("judge has a bias of +1.00") < text.index("How your data was read")
+    assert "better" not in text
+
+
+def test_findings_come_first_and_the_decisions_are_in_view(new_campaign):
+    campaign = new_campaign(size=24)
+    campaign.run()
+    decided = campaign.decide({campaign.listed()["id"][0]: 2.5})
+    for path in Path("sheets").iterdir():
+        pd.read_excel(path, engine="openpyxl").to_csv(
+            path.with_suffix(".csv"), index=False, encoding="cp1252"
+        )
+        path.unlink()
+    page = analyse("sheets", Path("report"), "--no-models", "--adjudicated", decided)
+    text = " ".join(page.text.split())
+    assert text.count("Warning.") == 1 and text.index("Krippendorff") < text.index("Warning.")
+    assert "id new score sd scores" in text and "id gold adjudicated mean" in text
 
 
 def test_ratings_in_ordered_words_are_quoted_by_ordinal_alpha(tmp_path):
@@ -181,11 +245,11 @@ def test_coverage_counts_the_words_that_the_models_find(tmp_path, monkeypatch):
     pairs = pd.DataFrame([(f"Été a{n}", f"été {n}") for n in range(40)], columns=["s1", "s2"])
     pairs.assign(label=[0, 1] * 20).to_csv(tmp_path / "pairs.csv", index=False)
     (tmp_path / "v.txt").write_text("e\u0301te\u0301 1 2\nchaud 3 4\n", encoding="utf-8")
-    said = []
-    monkeypatch.setattr(study_report, "say", said.append)
-    study = Study(None, tmp_path / "pairs.csv", vectors=str(tmp_path / "v.txt"), language="fr")
-    study_report.StudyReport(study, tmp_path / "out").word_vectors()
-    assert said[-1] == "Your word vectors cover 50% of the words in the sentences."
+    printed = []
+    monkeypatch.setattr(report, "say", printed.append)
+    inputs = Inputs(None, tmp_path / "pairs.csv", vectors=str(tmp_path / "v.txt"), language="fr")
+    report.AnalysisReport(inputs, tmp_path / "out").word_vectors()
+    assert printed[-1] == "Your word vectors cover 50% of the words in the sentences."
 
 
 def test_users_text_stays_text(tmp_path):
@@ -243,7 +307,7 @@ def test_a_split_the_users_system_and_labels_and_an_encoder(tmp_path, monkeypatc
     pairs.assign(**{system: pairs["label"]}).to_csv(file := tmp_path / "mine.csv", index=False)
     flags = ["--positive", 2, "--split", "split", "--compare", system, "--predict", file]
     page = analyse(file, tmp_path / "out", *flags, "--encoder", tmp_path / "encoder")
-    assert f"{system} is clearly better than Lex" in page.text
+    assert f"{system} is significantly higher than that of Lex" in page.text
     assert "labelled '2', which means yes" in " ".join(page.text.split())
     models = table(tmp_path / "out", "models", index_col=0)
     assert list(models.index[-2:]) == ["Combined + encoder", system]
@@ -257,7 +321,7 @@ def test_copies_of_pairs_with_random_scores_teach_no_model(tmp_path):
     pairs = read_pairs(ENGLISH).head(40)[["text_a", "text_b"]]
     pairs["A1"] = np.random.default_rng(0).integers(6, size=40)
     pd.concat([pairs.assign(A2=pairs["A1"])] * 3).to_csv(tmp_path / "thrice.csv", index=False)
-    analyse(tmp_path / "thrice.csv", tmp_path)
+    analyse(tmp_path / "thrice.csv", tmp_path, "--as-is")
     assert table(tmp_path, "models")["r"].max() < 0.5
     assert table(tmp_path, "baselines")["pearson"].max() < 0.5
 
@@ -265,11 +329,11 @@ def test_copies_of_pairs_with_random_scores_teach_no_model(tmp_path):
 def test_a_crowd_gets_small_tables_and_those_left_out_are_named(tmp_path):
     item, turn = np.divmod(np.arange(12_000), 3)
     rows = pd.DataFrame(
-        {"item": item, "rater": (7 * item + turn) % 300, "score": item % 4 + turn % 2}
+        {"item": item, "rater": (7 * item + turn) % 300, "score": item % 4 + (turn == item % 7 % 3)}
     )
     rows.assign(rater="w" + rows["rater"].astype(str)).to_csv(tmp_path / "crowd.csv", index=False)
     page = analyse(tmp_path / "crowd.csv", tmp_path)
-    assert re.search(r"Left out:\s+w\d+, w\d+", page.text) and "w0: 0; w1: 1; w2: 0" in page.text
+    assert re.search(r"Left out:\s+w\d+, w\d+", page.text) and "w0: 1; w1: 0; w2: 0" in page.text
     assert len(table(tmp_path, "annotators")) == 300
     assert table(tmp_path, "gold")["mean"].tolist() == pytest.approx(
         np.arange(4000) % 4 + 1 / 3, abs=1e-6
@@ -286,7 +350,7 @@ def test_unnamed_raters_get_no_table_that_needs_to_know_who_rated(tmp_path):
     assert "There is no verdict" in page.text and "A1" not in page.text
 
 
-def test_the_findings_name_who_agrees_with_nobody(new_campaign):
+def test_the_findings_name_who_agrees_little_once_the_sheet_is_accepted(new_campaign):
     campaign = new_campaign(size=60)
     campaign.add_annotator("dora")
     campaign.fill_sheet("dora", campaign.scores["dora"].set_axis(campaign.scores.index[::-1]))
@@ -296,14 +360,16 @@ def test_the_findings_name_who_agrees_with_nobody(new_campaign):
     book = load_workbook("sheets/bo.xlsx")
     book["Instructions"].append(["3 is the same event"])
     book.save("sheets/bo.xlsx")
-    text = " ".join(analyse("sheets", out := Path("report"), "--no-models").text.split())
+    code, printed = campaign.run()
+    assert code == 1 and "dora" in printed and "--as-is" in printed
+    text = " ".join(analyse("sheets", out := Path("report"), "--no-models", "--as-is").text.split())
     assert "bo 3 is the same event" in text
     without = krippendorff.alpha(campaign.scores.drop(columns="dora").T.to_numpy())
     assert (
-        f"Agrees with nobody: dora. Without those scores, interval alpha would be {without:.3f}"
+        f"with the others: 1 (dora). Without their scores, interval alpha would be {without:.3f}"
         in text
     )
-    assert "Quote that figure" not in text and "dora.xlsx" in text
+    assert "Report this value" not in text
     for name in ("gold", "consensus"):
         assert set(table(out, name)["Avg"]) <= set(range(6))
     assert table(out, "comments")[["id", "comment"]].to_numpy().tolist() == [[item, MARKUP]]
@@ -317,7 +383,7 @@ def test_the_report_counts_decisions_and_its_notebook_reruns_in_place(new_campai
     flags = ["--adjudicated", campaign.decide(decided), "--group", "document"]
     text = " ".join(analyse("sheets", out := Path("report"), *flags).text.split())
     assert "2 (new scores: 1; pairs dropped: 1)" in text and "All 23 pairs" in text
-    assert "Quote that figure" in text and "Warning" not in text
+    assert "Report this value" in text and "Warning" not in text
     campaign.decide(more := {ids[2]: 0})
     parameters = {"out_dir": str(out), "models": False, "options": {}}
     execute.execute(out / "report.ipynb", Path("again.ipynb"), parameters)
@@ -329,9 +395,9 @@ def test_a_report_names_no_folder_of_the_users(tmp_path):
     for name, scores in {"ana": "135", "ana_final": "135", "bo": "245"}.items():
         rows = [f"p{n},{score}" for n, score in enumerate(scores)]
         (sheets / f"{name}.csv").write_text("\n".join(["id,score", *rows]), encoding="utf-8")
-    study = Study(None, sheets)
-    assert "ana_final.csv (a copy of ana.csv)" in " ".join(study.summary())
-    assert "private" not in " ".join(study.summary())
+    inputs = Inputs(None, sheets)
+    assert "ana_final.csv (a copy of ana.csv)" in " ".join(inputs.summary())
+    assert "private" not in " ".join(inputs.summary())
 
 
 def test_undefined_alpha_is_put_in_words(tmp_path):

@@ -1,10 +1,13 @@
-"""What the command refuses, and what it leaves alone. No test here starts a kernel."""
+"""What the command refuses, and what it leaves alone."""
+
+from pathlib import Path
 
 import pytest
 
-from pairsim.tools.analysis.study import Study
+from pairsim import DataError
+from pairsim.tools.analysis import run
+from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.commands.cli import main
-from pairsim.tools.running import execute
 
 
 def rows(header, *tails, count=12):
@@ -19,9 +22,9 @@ LABELS = rows("label", 0, 1)
 def refusal(tmp_path, monkeypatch, capsys):
     """The message for a file, after checking that the folder is as it was."""
 
-    def half_run(source, target, parameters, label):
-        (target.parent / "models.csv").write_text("half", encoding="utf-8")
-        raise execute.NotebookError(source.name, 3, "DataError", "the notebook started")
+    def half_run(notebook, parameters):
+        Path(parameters["out_dir"], "models.csv").write_text("half", encoding="utf-8")
+        raise DataError("the notebook started")
 
     def refusal(text, *flags, name="mine.csv"):
         (tmp_path / name).write_text(text, encoding="utf-8")
@@ -31,7 +34,7 @@ def refusal(tmp_path, monkeypatch, capsys):
         (message,) = capsys.readouterr().err.splitlines()
         return message
 
-    monkeypatch.setattr(execute, "execute", half_run)
+    monkeypatch.setattr(run, "run_here", half_run)
     monkeypatch.chdir(tmp_path)
     return refusal
 
@@ -89,7 +92,7 @@ def test_another_file_is_never_overwritten(refusal, tmp_path):
 )
 def test_the_file_decides_the_analysis(tmp_path, text, options, kind):
     (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
-    assert Study(None, tmp_path / "mine.csv", options=options).kind == kind
+    assert Inputs(None, tmp_path / "mine.csv", options=options).kind == kind
 
 
 def test_a_second_file_may_have_a_layout_of_its_own(tmp_path):
@@ -97,6 +100,6 @@ def test_a_second_file_may_have_a_layout_of_its_own(tmp_path):
     first.write_text(LABELS.replace("text_a,text_b,label", "x,y,z"), encoding="utf-8")
     second.write_text("label,sentence2,sentence1\n1,b,a\n", encoding="utf-8")
     options = {"text_a": "x", "text_b": "y", "label": "z"}
-    study = Study(None, first, test=second, predict=first, options=options)
-    assert study.trial.scored.to_numpy().tolist() == [["a", "b", 1, 2]]
-    assert len(study.unlabelled) == 12
+    inputs = Inputs(None, first, test=second, predict=first, options=options)
+    assert inputs.plan.test.to_numpy().tolist() == [["a", "b", 1, 2]]
+    assert len(inputs.unlabelled) == 12

@@ -22,9 +22,7 @@ def fill_in(path, score_of):
     return [row[0].value for row in rows]
 
 
-def test_two_texts_become_an_adjudicated_gold_file(
-    tmp_path, monkeypatch, capsys, french_sample, request
-):
+def test_two_texts_become_an_adjudicated_gold_file(tmp_path, monkeypatch, capsys, french_sample):
     def refused(*arguments):
         before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
         assert main(arguments) == 1
@@ -61,7 +59,6 @@ def test_two_texts_become_an_adjudicated_gold_file(
     inputs = json.loads((tmp_path / "report/provenance.json").read_bytes())["inputs"]
     assert {i["sha256"] for i in inputs} == {sha256(s.read_bytes()).hexdigest() for s in sheets}
 
-    request.getfixturevalue("no_kernel")  # one report from a real kernel is enough
     analyse += ["--adjudicated", "report/disputes.csv"]
     assert "holds no decision" in refused(*analyse)
     disputes = pd.read_csv("report/disputes.csv")

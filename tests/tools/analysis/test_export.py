@@ -9,7 +9,7 @@ from pairsim.tools.analysis.workbooks import draw_batch, sheet_files
 
 
 def test_csv_has_six_decimals_and_no_formula():
-    table = pd.DataFrame({"@a": ["-x", "'=1", "-2"], "b": [4.875, -1e-9, np.nan], "n": [1, 2, 3]})
+    table = pd.DataFrame({"@a": ["-x", "'=1", "-2"], "b": [4.875, -1e-15, np.nan], "n": [1, 2, 3]})
     assert csv_bytes(table).decode("utf-8-sig").splitlines() == [
         '"\'@a","b","n"',
         '"\'-x",4.875000,1',

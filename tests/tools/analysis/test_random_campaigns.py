@@ -1,7 +1,7 @@
-"""Campaigns with random slips, over several rounds. The annotators are simulated.
+"""Campaigns with random mistakes, over several rounds. The annotators are simulated.
 
-Each run ends with the true gold file, or with a message that names the file at fault. The slip is
-then mended, and the next run must give the true gold file without a warning.
+Each run ends with the true gold file, or with a message that names the file at fault. The mistake
+is then corrected, and the next run must give the true gold file without a warning.
 """
 
 import shutil
@@ -30,7 +30,7 @@ def edit_sheet(campaign, change):
     return path.name
 
 
-# Ways of working that are no slips. Each saves the decisions, and returns the files to give.
+# Ways of working that are no mistakes. Each saves the decisions, and returns the files to give.
 def in_place(campaign, verdicts):
     return [campaign.decide(verdicts, campaign.random.choice([CSV, XLSX]))]
 
@@ -61,7 +61,7 @@ def late_annotator(campaign, verdicts):
     return files
 
 
-# Slips. Each also returns the name that a message must hold.
+# Mistakes. Each also returns the name that a message must hold.
 def some_columns_sorted(campaign, verdicts):
     def sort(listed):
         columns = ["id"] if campaign.random.random() < 0.25 else ["id", "text_a", "text_b"]
@@ -115,7 +115,7 @@ def sheet_sorted_without_its_scores(campaign, verdicts):
         for row, score in zip(rows, scores, strict=True):
             row[3].value = score
 
-    # A list of ids alone has no scores to check, so only the sheet can show the slip.
+    # A list of ids alone has no scores to check, so only the sheet can show the mistake.
     files = edit_list(campaign, verdicts, lambda listed: listed[["id", "new score"]])
     return files, edit_sheet(campaign, shuffle)
 
@@ -151,7 +151,7 @@ WAYS = [
     saved_in_a_german_spreadsheet,
     late_annotator,
 ]
-SLIPS = [
+MISTAKES = [
     some_columns_sorted,
     decisions_sorted_alone,
     typed_in_another_column,
@@ -181,26 +181,30 @@ def restore(files):
         path.write_bytes(content)
 
 
-@pytest.mark.parametrize("seed", range(len(SLIPS)))
+@pytest.mark.parametrize("seed", range(len(MISTAKES)))
 def test_a_campaign_ends_in_the_true_gold_file_or_a_message(new_campaign, gold_alone, seed):
     campaign, settled = new_campaign(seed=seed, size=40), {}
     assert campaign.run()[0] == 0
     campaign.assert_gold(settled)
     for round_number in range(ROUNDS):
         verdicts, before = new_verdicts(campaign), campaign.files()
-        # Every slip has its turn once there are decisions to lose; the others are drawn.
-        slip = SLIPS[seed % len(SLIPS)] if round_number == 1 else campaign.random.choice(SLIPS)
-        files, at_fault = slip(campaign, verdicts)
-        code, said = campaign.run(*files)
-        messages = [line for line in said.splitlines() if code or line.startswith("Warning")]
+        # Every mistake has its turn once there are decisions to lose; the others are drawn.
+        mistake = (
+            MISTAKES[seed % len(MISTAKES)]
+            if round_number == 1
+            else campaign.random.choice(MISTAKES)
+        )
+        files, at_fault = mistake(campaign, verdicts)
+        code, printed = campaign.run(*files)
+        messages = [line for line in printed.splitlines() if code or line.startswith("Warning")]
         if not any(at_fault in line for line in messages):
-            assert code == 0, (slip.__name__, said)
+            assert code == 0, (mistake.__name__, printed)
             campaign.assert_gold(settled | verdicts)
 
         restore(before)
         way = campaign.random.choice(WAYS)
-        code, said = campaign.run(*way(campaign, verdicts))
-        assert code == 0 and "Warning" not in said, (way.__name__, said)
+        code, printed = campaign.run(*way(campaign, verdicts))
+        assert code == 0 and "Warning" not in printed, (way.__name__, printed)
         settled |= verdicts
         campaign.assert_gold(settled)
-        assert f"Decisions: {len(settled)} " in said
+        assert f"Decisions: {len(settled)} " in printed

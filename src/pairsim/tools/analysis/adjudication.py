@@ -7,10 +7,11 @@ import pandas as pd
 
 from pairsim.errors import DataError
 from pairsim.similarity.gold import DROP
-from pairsim.tools.analysis import list_checks as slips
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.dispute_list import NEW_SCORE, REASON, UNDO, Verdict
 from pairsim.tools.analysis.filled_list import Row, read_lists
+from pairsim.tools.analysis.list_checks import check_list
+from pairsim.tools.reading.options import Options
 
 
 class Adjudication:
@@ -19,32 +20,32 @@ class Adjudication:
     The files apply in any order, since two decisions that differ are refused.
     """
 
-    def __init__(self, campaign: Campaign, paths: Iterable[Path], encoding: str | None) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: Campaign, paths: Iterable[Path], options: Options) -> None:
+        self.campaign, self.options = campaign, options
         self.verdicts: dict[int, Verdict] = {}
         self.rows: dict[int, Row] = {}
         self.reasons: dict[int, str] = {}
         self.facts: list[tuple[str, str]] = []
         for path in paths:
-            self._add_file(path, encoding)
+            self._add_file(path)
 
     @property
     def decisions(self) -> pd.Series:
-        """The new scores and drops that stand, by item."""
+        """The new scores and drops that were not withdrawn, by item."""
         standing = {item: verdict for item, verdict in self.verdicts.items() if verdict != UNDO}
         return pd.Series(standing, dtype=object)
 
     def count(self) -> str:
-        """Such as "15 (new scores: 13; pairs dropped: 2)"."""
+        """Return a text such as "15 (new scores: 13; pairs dropped: 2)"."""
         verdicts = list(self.verdicts.values())
         dropped, withdrawn = verdicts.count(DROP), verdicts.count(UNDO)
         standing = len(verdicts) - withdrawn
         text = f"{standing:,} (new scores: {standing - dropped:,}; pairs dropped: {dropped:,})"
         return f"{text}, and {withdrawn:,} withdrawn" if withdrawn else text
 
-    def _add_file(self, path: Path, encoding: str | None) -> None:
+    def _add_file(self, path: Path) -> None:
         n_decided = 0
-        for place, rows in read_lists(path, encoding).items():
+        for place, rows in read_lists(path, self.options.encoding).items():
             name = place.replace(str(path), path.name)
             if rows:
                 n_decided += self._add_list(name, rows)
@@ -63,13 +64,12 @@ class Adjudication:
             row for row in rows if row[NEW_SCORE] or row[REASON] or len(campaign.find(row)) == 1
         ]
         matched = [(row, campaign.item_of(row)) for row in kept]
-        slips.check_rows_are_whole(matched, campaign)
-        slips.check_decisions_stayed(matched, campaign)
+        if not self.options.as_is:
+            check_list(matched, campaign)
         n_decided = n_outdated = 0
         for row, item in matched:
             self._add_reason(item, row[REASON])
             if (verdict := row.verdict(campaign.scale)) is None:
-                slips.check_open_row(row, item, campaign)
                 continue
             first = self.rows.setdefault(item, row)
             if self.verdicts.setdefault(item, verdict) != verdict:

@@ -1,7 +1,9 @@
-"""The scored items of a campaign, and how a row of a filled-in list fits them."""
+"""The scored items of a campaign, and how a row of a filled-in list matches them."""
 
+import re
 from collections import Counter, defaultdict
 from functools import cached_property
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -59,13 +61,19 @@ class Campaign:
         for name, column in self.items.items():
             for item, cell in column.items():
                 found[name, _as_typed(cell)].add(item)
+                found[name, _in_ascii(cell)].add(item)
         return found
 
+    def _items_with(self, name: str, cell: str) -> set[int]:
+        """Return the items that have this cell, or had it before an encoding damaged it."""
+        exact = self._items_by_cell[name, _as_typed(cell)]
+        return exact or self._items_by_cell[name, _in_ascii(cell)]
+
     def find(self, row: Row) -> list[int]:
-        """The items with the row's id or, failing that, its sentence. The rest narrows them."""
+        """Return the items with the row's id, or else its sentence. Other cells break a tie."""
         order = ("id", *TEXTS, "line") if self.has_ids else (*TEXTS, "id", "line")
         names = [name for name in order if row[name] and name in self.items]
-        matches = [self._items_by_cell[name, _as_typed(row[name])] for name in names]
+        matches = [self._items_with(name, row[name]) for name in names]
         found = matches[0] if matches else set()
         for others in matches:
             found = found & others or found
@@ -82,7 +90,7 @@ class Campaign:
         return found[0]
 
     def scores_in(self, row: Row) -> dict[str, float]:
-        """The row's scores by heading, whether or not an annotator has that name now."""
+        """Return the row's scores by heading, whether or not an annotator has that name now."""
         cells = dict(row.others)
         for part in row["scores"].split("; "):  # a crowd's, in one cell
             name, _, score = part.rpartition(": ")
@@ -91,19 +99,24 @@ class Campaign:
         return {name: score for name, score in scores.items() if isinstance(score, float)}
 
     def differences(self, row: Row, item: int) -> int:
-        """How many of the row's cells the item does not have. Another sentence counts as two."""
+        """Return how many of the row's cells differ from the item's. Another sentence counts 2."""
         listed, actual = self.scores_in(row), dict(self.scores_of[item])
         count = 0
         for name in listed.keys() & actual.keys():
             count += abs(listed.pop(name) - actual.pop(name)) > SHOWN_ROUNDED
-        count += (_tally(listed) - _tally(actual)).total()  # a renamed sheet has the same scores
-        for name in TEXTS:
-            if row[name] and name in self.items:
-                then, now = _as_typed(row[name]), _as_typed(self.items.at[item, name])
-                if then != now:
-                    is_its_own = self.has_ids and not self._items_by_cell[name, then]
-                    count += 1 if is_its_own and text_similarity(then, now) >= 0.8 else 2
-        return count
+        # Another column is a renamed annotator only if someone has no column. If not, it is a note.
+        rest, missing = _tally(listed), _tally(actual)
+        count += min((rest - missing).total(), (missing - rest).total())
+        texts = [name for name in TEXTS if row[name] and name in self.items]
+        return count + max((self._text_difference(row, item, name) for name in texts), default=0)
+
+    def _text_difference(self, row: Row, item: int, name: str) -> int:
+        """Return 0 for the item's sentence, 1 for a corrected one, and 2 for another sentence."""
+        owners = self._items_with(name, row[name])
+        if item in owners:
+            return 0
+        then, now = _as_typed(row[name]), _as_typed(self.items.at[item, name])
+        return 1 if self.has_ids and not owners and text_similarity(then, now) >= 0.8 else 2
 
 
 def _tally(scores: dict[str, float]) -> Counter[float]:
@@ -111,6 +124,11 @@ def _tally(scores: dict[str, float]) -> Counter[float]:
 
 
 def _as_typed(cell: object) -> str:
-    """Without what a spreadsheet changes: 007 becomes 7, and our guard against formulas may go."""
+    """Return a key that ignores what a spreadsheet changes, such as 007 to 7 or '=x to =x."""
     text = str(cell).lstrip("'")
     return sentence_key(text) if parse_number(text) is None else repr(parse_number(text))
+
+
+def _in_ascii(cell: object) -> str:
+    """Return a key that also ignores what a legacy encoding loses: it saves "≤" as "?"."""
+    return _as_typed(re.sub(r"[^\x00-\x7f]", "?", normalize("NFC", str(cell))))

@@ -11,20 +11,20 @@ from pairsim.tools.reading.values import parse_number, value
 
 NEW_SCORE, REASON, COMMENTS = "new score", "reason", "comments"
 DISSENT = "dissent"  # ranks categories, as `sd` does scores: the share of answers against the vote
-UNDO = "undo"  # withdraws a decision; an emptied cell could be a slip
+UNDO = "undo"  # withdraws a decision; an emptied cell could be a mistake
 _IN_VIEW = ("id", "text_a", "text_b", NEW_SCORE, REASON)
 OUR_COLUMNS = (*_IN_VIEW, "scores", "mean", "sd", DISSENT, COMMENTS, "document", "line")
 Verdict = float | str  # a new score, DROP or UNDO
 
 _WIDTHS = {"id": 19, "text_a": 38, "text_b": 38, "scores": 30, COMMENTS: 26, REASON: 16}
 _INSTRUCTIONS = [
-    "The sheet Disputes lists the pairs on which annotators differ, widest dispute first.",
+    "The sheet Disputes lists the pairs on which annotators differ, largest disagreement first.",
     "To settle a pair, fill in its new score. A pair left empty keeps its mean, or its vote.",
     f"Write {DROP} there to leave the pair out of the gold file, and {UNDO} to withdraw an "
     "earlier decision. You may say why under reason.",
-    "Sort and filter with the arrows in the first row, which keep each row whole.",
+    "Sort and filter with the arrows in the first row, which move whole rows.",
     "Save this file, and run the same analysis again with --adjudicated and this file. The new "
-    "list has your decisions filled in, so you can go on in it.",
+    "list has your decisions filled in, so you can continue in it.",
 ]
 
 
@@ -44,7 +44,7 @@ class Scale:
         return ", ".join(self.words) or f"from {self.low:g} to {self.high:g}"
 
     def verdict(self, cell: str) -> Verdict | None:
-        """What an adjudicator means by a cell; None if it is no decision."""
+        """Return the decision that a cell holds, or None if it holds none."""
         for steps, word in enumerate(self.words):
             if _spelling_key(word) == _spelling_key(cell):
                 return float(self.low + steps)
@@ -57,17 +57,17 @@ class Scale:
         return round(given, DECIMALS)
 
     def score(self, cell: str) -> Verdict | None:
-        """A score as our files hold it: a number, or the name of a category."""
+        """Return a score as our files hold it: a number, or the name of a category."""
         return self.verdict(cell) if self.nominal else parse_number(cell)
 
     def spelling(self, verdict: Verdict) -> Verdict:
-        """What to write in a list, so that `verdict` reads it back."""
+        """Return what to write in a list, so that `verdict` reads the same decision."""
         if isinstance(verdict, str) or not self.words or verdict % 1:
             return verdict
         return self.words[int(verdict - self.low)]
 
     def choices(self) -> list[str]:
-        """What a workbook offers: the words, or half points on a short scale, or whole ones."""
+        """Return a workbook's choices: the words, half points on a short scale, or whole points."""
         if self.words or self.high - self.low > 100:
             return [*self.words, DROP, UNDO]
         step = 0.5 if self.high - self.low <= 10 else 1
@@ -80,7 +80,7 @@ def _spelling_key(cell: str) -> float | str | None:
 
 
 def dispute_files(listed: pd.DataFrame, scale: Scale) -> dict[str, bytes]:
-    """The list as CSV and as a workbook, by file name."""
+    """Return the list as CSV and as a workbook, by file name."""
     complaint = f"A decision is a score ({scale}), {DROP} or {UNDO}."
     # Not strict, as an adjudicator may settle on a score between two steps.
     entry = Entry(NEW_SCORE, scale.choices(), complaint, is_strict=False)

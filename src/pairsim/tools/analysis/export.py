@@ -27,7 +27,7 @@ _LONGEST_LIST = 255  # characters in the choices of a cell, which is Excel's lim
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    """CSV that a spreadsheet opens as UTF-8, and in which it finds no formula."""
+    """Return CSV that a spreadsheet opens as UTF-8, and in which it finds no formula."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_csv_cell, table.columns))
@@ -42,7 +42,7 @@ def _csv_cell(cell: Any) -> object:
     if isinstance(cell, float) and math.isfinite(cell):
         # Where the comma marks decimals, a spreadsheet takes 4.875 for 4875. A Decimal keeps its
         # trailing zeros and, unlike text, gets no quotes.
-        return Decimal(f"{cell:z.{DECIMALS}f}")
+        return Decimal(f"{round(cell, 12) + 0.0:.{DECIMALS}f}")
     return "" if pd.isna(cell) is True else cell
 
 
@@ -67,7 +67,7 @@ def xlsx_bytes(
     entry: Entry,
     instructions: Sequence[str],
 ) -> bytes:
-    """A workbook to fill in: `table` on the sheet `title`, then a sheet of instructions.
+    """Return a workbook to fill in: `table` on the sheet `title`, then a sheet of instructions.
 
     `widths` are in letters, by the name of the column. Text is wrapped, and is never a formula.
     """

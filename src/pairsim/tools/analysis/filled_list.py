@@ -13,6 +13,7 @@ from pairsim.tools.reading.values import MISSING, parse_number, value
 
 _OUR_NAMES = {key_of(name): name for name in OUR_COLUMNS}
 _MOST_TITLE_ROWS = 30
+_MISREAD_BOM = "ï»¿"  # begins our CSV files after a spreadsheet has opened them as Windows-1252
 
 
 @dataclass(frozen=True)
@@ -28,20 +29,22 @@ class Row:
         return self.ours.get(name, "")
 
     def verdict(self, scale: Scale) -> Verdict | None:
-        """None if the row is left open, as by a question mark; an error if it is no decision."""
+        """Return the decision, or None if the cell is empty or marked as missing."""
         typed = self[NEW_SCORE]
         verdict = scale.score(typed) if self.is_of_gold_file else scale.verdict(typed)
         is_off_scale = isinstance(verdict, float) and not scale.low <= verdict <= scale.high
         if is_off_scale or (verdict is None and typed.casefold() not in MISSING):
-            raise DataError(
-                f"{self.place}: the new score {typed!r:.40} is not on the scale ({scale}). Give a "
-                "score, or 'drop' to leave the pair out."
-            )
+            advice = "Give a score, or 'drop' to leave the pair out."
+            if (number := parse_number(typed)) is not None and not scale.words:
+                wider = f"{min(scale.low, number):g} {max(scale.high, number):g}"
+                advice = f"Correct it or, if the scale is wider, give its ends: --scale {wider}"
+            cause = f"{self.place}: the new score {typed!r:.40} is not on the scale ({scale})."
+            raise DataError(cause, advice=advice)
         return verdict
 
 
 def read_lists(path: Path, encoding: str | None = None) -> dict[str, list[Row]]:
-    """The rows of each tab, by its name for messages. A tab that takes no decisions has none."""
+    """Return each tab's rows, by the tab's name. A tab with no column for decisions has none."""
     lists: dict[str, list[Row]] = {}
     for grid in read_grids(path, Options(encoding=encoding)):
         if grid.aside:
@@ -57,7 +60,7 @@ def read_lists(path: Path, encoding: str | None = None) -> dict[str, list[Row]]:
 
 
 def _rows(table: Table) -> list[Row]:
-    keys = [key_of(heading) for heading in table.header]
+    keys = [key_of(heading.removeprefix(_MISREAD_BOM)) for heading in table.header]
     if keys.count(key_of(NEW_SCORE)) > 1:
         raise DataError(f"{table.place}: two columns are named {NEW_SCORE!r}. Keep one.")
     ours, others = {}, {}
@@ -85,7 +88,7 @@ def _filled(columns: dict[str, list[str]], row: int) -> dict[str, str]:
 
 
 def _of_gold(row: Row) -> Row:
-    """A spreadsheet may translate True, so a score that is not the mean is a decision too."""
+    """Return the row as a decision if it is marked as one, or if its gold is not its mean."""
     cells = {key_of(heading): cell for heading, cell in row.others.items()}
     gold, mark = cells.get("gold", ""), cells.get("adjudicated", "")
     is_marked = value(mark) == 1 or mark.casefold() == "wahr"

@@ -33,7 +33,7 @@ _RULES = "".join(rf"\providecommand{{\{rule}rule}}{{\hline}}" for rule in ("top"
 
 
 def latex_table(table: pd.DataFrame, digits: int = 2) -> str:
-    """A `tabular`, with booktabs' rules if the document loads them."""
+    """Return a `tabular`, with booktabs' rules if the document loads them."""
     columns = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in table.dtypes)
     head = _row(table.columns, digits)
     body = [_row(cells, digits) for cells in table.itertuples(index=False)]
@@ -48,8 +48,8 @@ def _row(cells: Iterable[object], digits: int) -> str:
 def _cell(cell: object, digits: int) -> str:
     if pd.isna(cell):
         return "--"
-    if isinstance(cell, float):
-        return f"{cell:z.{digits}f}".replace("-", "$-$")
+    if isinstance(cell, float):  # -0.0004 keeps its sign, but -0.0 does not
+        return f"{round(cell, 12) + 0.0:.{digits}f}".replace("-", "$-$")
     text = " ".join(str(cell).split())
     accents_apart = unicodedata.normalize("NFD", text)
     return _PIECES.sub(_piece, accents_apart)

@@ -1,8 +1,11 @@
-"""The slips that would put a decision on the wrong pair, or lose it. Each is refused."""
+"""Three checks for mistakes that would put a decision on the wrong pair, or lose it.
+
+Each of them is a guess from the list's contents, so `--as-is` turns them off.
+"""
 
 from collections import Counter
 from math import factorial, prod
-from statistics import fmean
+from statistics import fmean, median
 
 from pairsim.errors import DataError
 from pairsim.tools.analysis.campaign import SHOWN_ROUNDED, Campaign
@@ -11,66 +14,66 @@ from pairsim.tools.analysis.filled_list import Row
 from pairsim.tools.reading.values import parse_number
 
 Matched = list[tuple[Row, int]]  # rows, each with its item
-_MANY, _FEWEST_OUTSIDE = 0.25, 5  # as a share of the rows, and as a number of decisions
+_MANY, _FEWEST_MOVED = 0.25, 5  # as a share of the rows, and as a number of decisions
 _LEAST_ORDERS = 2000  # so that honest decisions seem sorted, up or down, once in a thousand lists
 
 
-def check_rows_are_whole(matched: Matched, campaign: Campaign) -> None:
-    """An annotator corrects one cell of a row; sorting some of the columns changes several."""
+def check_list(matched: Matched, campaign: Campaign) -> None:
+    """Refuse a list that seems to have one of the three mistakes."""
+    for check in (_broken_rows, _moved_decisions, _decision_in_another_column):
+        if doubt := check(matched, campaign):
+            raise DataError(doubt, advice="If the list is right as it is, give --as-is.")
+
+
+def _broken_rows(matched: Matched, campaign: Campaign) -> str | None:
+    """An annotator's correction changes one cell of a row. Sorting some columns changes several."""
     broken = [row for row, item in matched if campaign.differences(row, item) > 1]
     decided = [row for row in broken if row[NEW_SCORE]]
-    if decided or len(broken) > _MANY * len(matched):
-        raise DataError(
-            f"{(decided or broken)[0].place}: this item has other sentences or scores than its row "
-            f"(rows like that: {len(broken):,}). If some columns were sorted without the rest, "
-            "decisions now stand beside the wrong pairs: undo the sorting. If the sheets have "
-            "changed since, and the decisions still hold, empty the outdated cells here."
-        )
+    if not decided and len(broken) <= _MANY * len(matched):
+        return None
+    return (
+        f"{(decided or broken)[0].place}: this row's sentences or scores are not those of its item "
+        f"(such rows: {len(broken):,}). If some columns were sorted without the others, decisions "
+        "are now beside the wrong pairs: undo the sorting."
+    )
 
 
-def check_open_row(row: Row, item: int, campaign: Campaign) -> None:
-    """Refuse a row without a decision if one seems to be typed elsewhere in it."""
-    scores, mean = campaign.scores_in(row), parse_number(row["mean"])
-    notes = [row[REASON], *(cell for name, cell in row.others.items() if name not in scores)]
-    if item not in campaign.comments.index:
-        notes.append(row[COMMENTS])
-    is_misplaced = any(campaign.scale.verdict(note) is not None for note in notes)
-    if mean is not None:
-        is_up_to_date = not campaign.differences(row, item)
-        sources = [scores, campaign.scores_of[item] if is_up_to_date else {}]
-        means = [fmean(source.values()) for source in sources if source]
-        is_misplaced |= all(abs(mean - expected) > SHOWN_ROUNDED for expected in means)
-    if is_misplaced:
-        raise DataError(
-            f"{row.place}: a decision seems to be typed in another column, such as {REASON!r}, "
-            f"'mean' or one of your own. It counts only under {NEW_SCORE!r}: move it there. If it "
-            "is no decision, delete it; if you emptied a score in this row, empty 'mean' too."
-        )
-
-
-def check_decisions_stayed(matched: Matched, campaign: Campaign) -> None:
-    """Refuse a column of decisions that seems to have been sorted alone."""
-    decided = [(row, item) for row, item in matched if row[NEW_SCORE]]
+def _moved_decisions(matched: Matched, campaign: Campaign) -> str | None:
+    """New scores that were sorted without their rows are in order, or fit other rows better."""
+    verdicts = [(row, item, row.verdict(campaign.scale)) for row, item in matched]
+    # Only scores count, since it is natural to drop the first rows: the widest disputes.
+    decided = [(row, item, score) for row, item, score in verdicts if isinstance(score, float)]
     spreads = [parse_number(row["sd"] or row[DISSENT]) for row, _ in matched]
-    is_in_our_order = None not in spreads and spreads == sorted(spreads, reverse=True)  # type: ignore[type-var]
-    if is_in_our_order and _is_sorted([row[NEW_SCORE] for row, _ in decided]):
-        raise DataError(
-            f"{decided[0][0].place}: the decisions are sorted from here on, and their rows are "
-            f"not. If {NEW_SCORE!r} was sorted alone, they stand beside the wrong pairs: undo the "
-            "sorting. If each is where it belongs, sort the whole rows by another column."
+    rows_are_unsorted = None not in spreads and spreads == sorted(spreads, reverse=True)  # type: ignore[type-var]
+    if rows_are_unsorted and _is_sorted([row[NEW_SCORE] for row, _, _ in decided]):
+        return (
+            f"{decided[0][0].place}: from here on the decisions are in sorted order. If "
+            f"{NEW_SCORE!r} was sorted alone, they are beside the wrong pairs: undo the sorting."
         )
-    unexplained = [(row, item) for row, item in decided if not (row[REASON] or row.is_of_gold_file)]
-    outside = [row for row, item in unexplained if _is_outside(row, item, campaign)]
-    if len(outside) >= max(_FEWEST_OUTSIDE, _MANY * len(decided)):
-        raise DataError(
-            f"{outside[0].place}: this decision lies outside its pair's own scores, as do "
-            f"{len(outside):,} of the {len(decided):,}. If {NEW_SCORE!r} was sorted alone, they "
-            f"stand beside the wrong pairs: undo that. If you mean them, give each a {REASON!r}."
-        )
+
+    def is_outside(item: int, score: float) -> bool:
+        given = campaign.scores_of[item].values()
+        if campaign.scale.nominal:
+            return score not in given
+        return not min(given) <= score <= max(given)
+
+    unexplained = [each for each in decided if not (each[0][REASON] or each[0].is_of_gold_file)]
+    outside = [row for row, item, score in unexplained if is_outside(item, score)]
+    # A strict adjudicator's scores would be outside in any order, even in the one that fits best.
+    items = [item for _, item, _ in unexplained]
+    items.sort(key=lambda item: median(campaign.scores_of[item].values()))
+    still_outside = sum(map(is_outside, items, sorted(score for _, _, score in unexplained)))
+    if len(outside) - still_outside < max(_FEWEST_MOVED, _MANY * len(decided)):
+        return None
+    return (
+        f"{outside[0].place}: this decision lies outside its pair's own scores, as do "
+        f"{len(outside):,} of the {len(decided):,}, and they fit other rows better. If "
+        f"{NEW_SCORE!r} was sorted alone, they are beside the wrong pairs: undo the sorting."
+    )
 
 
 def _is_sorted(cells: list[str]) -> bool:
-    """As a spreadsheet sorts, with numbers before words; and too well for chance."""
+    """Return whether the cells are in a spreadsheet's order, which chance would not explain."""
     keys = [
         (parse_number(cell) is None, parse_number(cell) or 0, cell.casefold()) for cell in cells
     ]
@@ -79,10 +82,49 @@ def _is_sorted(cells: list[str]) -> bool:
     return factorial(len(keys)) >= _LEAST_ORDERS * prod(map(factorial, Counter(keys).values()))
 
 
-def _is_outside(row: Row, item: int, campaign: Campaign) -> bool:
-    verdict, scores = row.verdict(campaign.scale), campaign.scores_of[item].values()
-    if not isinstance(verdict, float):
+def _decision_in_another_column(matched: Matched, campaign: Campaign) -> str | None:
+    """A row without a new score may have one in a column for notes, or in place of a number."""
+    own_columns = _columns_of_decisions(matched, campaign)
+    for row, item in matched:
+        if row.verdict(campaign.scale) is not None:
+            continue
+        notes = {REASON: row[REASON]} | {name: row.others.get(name, "") for name in own_columns}
+        if item not in campaign.comments.index:
+            notes[COMMENTS] = row[COMMENTS]
+        columns = [repr(name) for name in notes if campaign.scale.verdict(notes[name]) is not None]
+        if _has_wrong_mean(row, item, campaign):
+            columns.append("'mean', or an annotator's")
+        if columns:
+            return (
+                f"{row.place}: a decision seems to be typed in another column: {columns[0]}. It "
+                f"counts only under {NEW_SCORE!r}, so move it there."
+            )
+    return None
+
+
+def _columns_of_decisions(matched: Matched, campaign: Campaign) -> list[str]:
+    """Return the adjudicator's own columns that hold only decisions, and contradict none."""
+    candidates, ruled_out = set(), set(campaign.scores)
+    for row, _ in matched:
+        for name, cell in row.others.items():
+            typed = campaign.scale.verdict(cell)
+            if typed is None or row.verdict(campaign.scale) not in (None, typed):
+                ruled_out.add(name)
+            # A score that counts in the row's mean is that of a renamed or former annotator.
+            elif isinstance(typed, str) or not _is_mean_of(row, campaign.scores_in(row)):
+                candidates.add(name)
+    return sorted(candidates - ruled_out)
+
+
+def _has_wrong_mean(row: Row, item: int, campaign: Campaign) -> bool:
+    """Return whether `mean` fits neither the row's scores nor, if they are current, the item's."""
+    listed, actual = campaign.scores_in(row), campaign.scores_of[item]
+    of_annotators = {name: listed[name] for name in listed.keys() & actual.keys()}
+    if not row["mean"] or _is_mean_of(row, listed) or _is_mean_of(row, of_annotators):
         return False
-    if campaign.scale.nominal:
-        return verdict not in scores
-    return not min(scores) <= verdict <= max(scores)
+    return not _is_mean_of(row, actual) or campaign.differences(row, item) > 0
+
+
+def _is_mean_of(row: Row, scores: dict[str, float]) -> bool:
+    mean = parse_number(row["mean"])
+    return mean is not None and bool(scores) and abs(mean - fmean(scores.values())) <= SHOWN_ROUNDED

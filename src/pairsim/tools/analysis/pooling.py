@@ -14,7 +14,7 @@ _MOST_COLUMNS = 50  # a crowd's scores go into one cell, not a column each
 
 
 def gold(campaign: Campaign, decisions: pd.Series | None) -> pd.DataFrame:
-    """With the decisions applied, and so without the pairs that were dropped."""
+    """Return the gold table with the decisions applied, and so without the dropped pairs."""
     if not campaign.scale.nominal:
         table = gold_table(campaign.scores, campaign.items)
         return table if decisions is None else adjudicate(table, decisions)
@@ -25,7 +25,7 @@ def gold(campaign: Campaign, decisions: pd.Series | None) -> pd.DataFrame:
 
 
 def disputes(campaign: Campaign, so_far: Adjudication | None) -> pd.DataFrame:
-    """The items whose scores differ, widest first, and all that have a decision or an `undo`."""
+    """Return the items whose scores differ, largest spread first, and all decided items."""
     verdicts, reasons = (so_far.verdicts, so_far.reasons) if so_far else ({}, {})
     if campaign.scale.nominal:
         table, spread = _votes(campaign).drop(columns="Vote"), DISSENT
@@ -42,7 +42,7 @@ def disputes(campaign: Campaign, so_far: Adjudication | None) -> pd.DataFrame:
 
 
 def _spreads(campaign: Campaign) -> pd.DataFrame:
-    """Each item with who gave which score, their `mean` and their `sd`."""
+    """Return each item with who gave which score, their `mean` and their `sd`."""
     scores, given = campaign.scores, ScoreList.of(campaign.scores)
     if scores.shape[1] <= _MOST_COLUMNS:
         table = pd.concat([campaign.items, dense(scores)], axis=1)
@@ -52,7 +52,7 @@ def _spreads(campaign: Campaign) -> pd.DataFrame:
 
 
 def _votes(campaign: Campaign) -> pd.DataFrame:
-    """Categories have no mean, but a `Vote` (empty if tied) and the share of answers against it."""
+    """Return each item's `Vote` (empty if tied), and the share of answers against it."""
     rows = {}
     for item, scores in campaign.scores_of.items():
         answers = {name: campaign.scale.spelling(score) for name, score in scores.items()}

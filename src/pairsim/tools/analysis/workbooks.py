@@ -16,16 +16,16 @@ _SCORE = Entry(
 
 
 def with_ids(candidates: pd.DataFrame) -> pd.DataFrame:
-    """Put first an `id` made from the two sentences: the same in any run, and no clue to rank."""
+    """Return the pairs with a first column `id`, which is a hash of the two sentences."""
     ids = list(map(pair_id, candidates["text_a"], candidates["text_b"]))
     other_columns = candidates.columns.drop("id", errors="ignore")
     return candidates.assign(id=ids)[["id", *other_columns]]
 
 
 def draw_batch(candidates: pd.DataFrame, size: int) -> pd.DataFrame:
-    """Up to `size` pairs of two different sentences, taken in turn from ten bands of similarity.
+    """Return up to `size` pairs of different sentences, in turn from ten bands of similarity.
 
-    A pair that occurs twice is taken once, as it first stands: with its first `document`.
+    A pair that occurs twice is taken once, with its first `document`.
     """
     different = candidates[candidates["text_a"] != candidates["text_b"]]
     pairs = with_ids(different).drop_duplicates("id")
@@ -38,7 +38,7 @@ def draw_batch(candidates: pd.DataFrame, size: int) -> pd.DataFrame:
 
 
 def sheet_files(batch: pd.DataFrame, annotators: int) -> dict[str, bytes]:
-    """A workbook for each annotator, by file name, each with the batch in an order of its own."""
+    """Return a workbook for each annotator, by file name. Each has the pairs in another order."""
     rows = batch[["id", "text_a", "text_b"]].reindex(columns=list(SHEET_COLUMNS))
     if "document" in batch:
         rows["document"] = batch["document"].astype(str).to_numpy()

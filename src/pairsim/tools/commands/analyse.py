@@ -6,16 +6,13 @@ report is an HTML page and an executed notebook, with CSV and LaTeX tables and P
 """
 
 import argparse
-import shlex
-import tempfile
 from pathlib import Path
-from typing import Any
 
-from pairsim.errors import DataError, RunError
-from pairsim.files import NOTEBOOKS
+from pairsim.errors import RunError
+from pairsim.files import shell_command
 from pairsim.tools.commands.reading_flags import add_reading_arguments, options_of
 
-_FILES = ("file", "test", "predict", "vectors")
+_SETTINGS = ("file", "test", "predict", "vectors", "language", "encoder", "adjudicated", "seed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,71 +30,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="apply a filled-in disputes.xlsx or disputes.csv to gold.csv; may be repeated",
     )
-    add("--no-models", action="store_true", help="for annotators' scores: the agreement alone")
-    add("--seed", metavar="N", type=int, default=0, help="of the folds and the models (default: 0)")
+    add("--no-models", action="store_true", help="for annotators' scores: train no model")
+    add("--seed", metavar="N", type=int, default=0, help="random seed (default: 0)")
     add_reading_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    # Imported here, so that `pairsim --help` need not wait for pandas and Jupyter.
-    from pairsim.tools.analysis.earlier_decisions import DecisionsLeftOutError, EarlierDecisions
-    from pairsim.tools.analysis.study import Study
+    # Imported here, so that `pairsim --help` need not wait for pandas and scikit-learn.
+    from pairsim.tools.analysis.earlier_decisions import DecisionsLeftOutError
+    from pairsim.tools.analysis.run import analyse
 
-    settings = {name: getattr(args, name) for name in (*_FILES, "adjudicated", "encoder")}
-    settings |= {"options": options_of(args), "models": not args.no_models, "seed": args.seed}
-    study = Study(None, language=args.language, **settings)
-    folder = study.folder(args.out)
+    settings = {name: getattr(args, name) for name in _SETTINGS}
     try:
-        earlier = EarlierDecisions(folder, study)
+        analyse(settings | {"options": options_of(args), "models": not args.no_models}, args.out)
     except DecisionsLeftOutError as error:
-        more = [word for path in error.files for word in ("--adjudicated", str(path))]
-        command = ["pairsim", *args.words, *more]
-        raise RunError(f"{error} To keep them, run:\n{shlex.join(command)}") from error
-    earlier.folder.check_free(study.outputs)
-    print(*study.summary(), sep="\n")
-    for change in earlier.changes:
-        print(f"An earlier decision gives way: {change}")
-
-    parameters = _with_full_paths(settings) | {"language": study.language}
-    kind, outputs = "categories" if args.nominal else study.kind, study.outputs
-    del study  # the notebook reads the files again, and needs the memory
-    contents = _report(kind, parameters, outputs)
-    for kept in earlier.write(contents, replace_all=True):
-        print(f"The file that this run replaces is kept as {kept}")
-    print(f"Wrote {', '.join(contents)}.\nOpen {folder.path / 'report.html'}")
+        command = shell_command(
+            ["pairsim", *_with_lists(args.words, error.missing, error.outdated)]
+        )
+        raise RunError(f"{error} To keep them, run:\n{command}") from error
     return 0
 
 
-def _with_full_paths(settings: dict[str, Any]) -> dict[str, Any]:
-    """So that the saved notebook runs from any folder."""
-
-    def full(path: str) -> str:
-        return str(Path(path).expanduser().resolve())
-
-    paths: dict[str, Any] = {name: full(settings[name]) for name in _FILES if settings[name]}
-    if settings["adjudicated"]:
-        paths["adjudicated"] = [full(path) for path in settings["adjudicated"]]
-    if settings["encoder"] and Path(settings["encoder"]).expanduser().is_dir():
-        paths["encoder"] = full(settings["encoder"])
-    return settings | paths
-
-
-def _report(kind: str, settings: dict[str, Any], outputs: list[str]) -> dict[str, bytes]:
-    """Run the notebook in a scratch folder, and return the files that it made."""
-    from pairsim.tools.analysis.page import finish_report
-    from pairsim.tools.running.execute import NotebookError, execute, parameters_of
-
-    source = NOTEBOOKS / "your_data" / f"{kind}.ipynb"
-    parameters = {name: settings[name] for name in parameters_of(source) if name in settings}
-    with tempfile.TemporaryDirectory(prefix="pairsim-") as stage:
-        notebook = Path(stage) / "report.ipynb"
-        try:
-            execute(source, notebook, parameters | {"out_dir": stage}, "Analysing")
-        except NotebookError as error:
-            if error.kind == "DataError":
-                name = Path(settings["file"]).name
-                raise DataError(f"{name} could not be analysed: {error.reason}") from error
-            raise
-        finish_report(notebook, parameters, title=f"pairsim: {Path(settings['file']).name}")
-        made = [Path(stage) / name for name in outputs]
-        return {path.name: path.read_bytes() for path in made if path.exists()}
+def _with_lists(words: list[str], missing: list[Path], outdated: list[Path]) -> list[str]:
+    """Return the user's arguments, with the `missing` lists in place of the `outdated` ones."""
+    command = []
+    for word in words:
+        value = word.removeprefix("--adjudicated=")
+        command.append(word.replace(value, str(missing[0])) if Path(value) in outdated else word)
+    for path in map(str, missing):
+        if path not in command:
+            command += ["--adjudicated", path]
+    return command

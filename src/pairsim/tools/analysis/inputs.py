@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,12 @@ from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
 from pairsim.files import output_folder
 from pairsim.pairs import check_seed
-from pairsim.similarity.agreement import agrees_with_nobody
 from pairsim.similarity.score_list import ScoreList
 from pairsim.text import language_code
 from pairsim.tools.analysis import pooling
 from pairsim.tools.analysis.adjudication import Adjudication
 from pairsim.tools.analysis.campaign import Campaign
-from pairsim.tools.analysis.trial import Trial, by_cross_validation, on_test_pairs
+from pairsim.tools.analysis.scoring_plan import ScoringPlan, by_cross_validation, on_test_pairs
 from pairsim.tools.folders import SharedFolder
 from pairsim.tools.reading.cells import comma_list
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
@@ -33,20 +33,20 @@ _OUTPUTS = {
     "labels": "held_out.csv errors.csv confusion.csv ngrams.csv models.pdf confusion.pdf",
     "scores": "held_out.csv errors.csv predicted.pdf",
     "ratings": """agreement.csv alpha.csv correlations.csv annotators.csv consensus.csv gold.csv
-        disputes.csv disputes.xlsx comments.csv criteria.csv baselines.csv agreement.tex
-        correlations.tex annotators.tex baselines.tex scores.pdf correlations.pdf""",
+        disputes.csv disputes.xlsx comments.csv criteria.csv baselines.csv judges.csv agreement.tex
+        correlations.tex annotators.tex baselines.tex judges.tex scores.pdf correlations.pdf""",
 }
 _ALWAYS = "report.html report.ipynb provenance.json models.csv models.tex comparisons.csv"
 _NO_LAYOUT: dict[str, Any] = dict.fromkeys([*FLAGGED_ROLES, "annotators", "header"])
-_PREDICT = "If the file's answers are hidden or missing, give it to --predict, not to --test."
+_PREDICT = "If its labels or scores are hidden or missing, give the file to --predict, not --test."
 
 
-class Study:
-    """`kind` is "labels", "scores" or "ratings"; None lets the file decide.
+class Inputs:
+    """The user's files and settings. `kind` is "labels", "scores" or "ratings"; None finds out.
 
-    `trial` says how models are scored; it is None if ratings allow no model, and `no_models` then
-    says why. Ratings make a `campaign`. `adjudicated` is one filled-in list of disputes, or
-    several; their `decisions` are new scores, or "drop", by item.
+    `plan` says how the models are trained and tested. It is None if ratings allow no model, and
+    `no_models` then says why. Ratings make a `campaign`. `adjudicated` is one filled-in list of
+    disputes, or several; their `decisions` are new scores, or "drop", by item.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class Study:
         self.kind, self.data, self.readings = first.kind, first.data, {"file": first}
         sheets = dict.fromkeys(sheet.path for sheet in first.sheets.values())
         self._never_replaced = [*(sheets or [first.path]), *further_files]
-        self.inputs = [*self._never_replaced, *self.adjudicated_files]
+        self.files = [*self._never_replaced, *self.adjudicated_files]
         self.language = language_code(language or ("fr" if first.table.format == "DEFT" else "en"))
         if self.kind != "ratings" and (self.adjudicated_files or not models):
             raise DataError(f"{file}: --adjudicated and --no-models are for annotators' scores.")
@@ -90,13 +90,18 @@ class Study:
         if self.kind == "ratings":
             self.campaign = Campaign(first, self.options.nominal)
             if paths := self.adjudicated_files:
-                self.adjudication = Adjudication(self.campaign, paths, self.options.encoding)
+                self.adjudication = Adjudication(self.campaign, paths, self.options)
         self.decisions = self.adjudication.decisions if self.adjudication else None
 
         self.no_models = ""
-        model_flags = (self.options.split, self.options.group, self.options.compare)
-        are_models_needed = any([test, predict, vectors, encoder, *model_flags])
-        self.trial = self._trial(models, are_models_needed)
+        model_flags = (test, predict, vectors, encoder, self.options.split, self.options.group)
+        # On scores, --compare needs the annotators alone.
+        are_needed = any(model_flags) or (self.options.nominal and bool(self.options.compare))
+        self.systems_file = self.readings.get("test", first)  # it has the columns of --compare
+        for wanted in self.options.compare or ():
+            self.systems_file.table.find(wanted, "--compare")
+        plan = self._plan(models, are_needed)
+        self.plan = replace(plan, systems=self._systems(plan.test)) if plan else None
         self.revision = find(encoder).revision if encoder else None
         self.outputs = f"{_ALWAYS} {_OUTPUTS[self.kind]}".split()
         self.unlabelled = None
@@ -118,18 +123,11 @@ class Study:
                 errors.append(error)
         raise DataError(errors[0], advice=advice)
 
-    @cached_property
-    def at_odds(self) -> pd.Series:
-        """The annotators who agree with nobody, each with their r against the rest."""
-        if self.campaign is None or self.first.unnamed or self.options.nominal:
-            return pd.Series(dtype=float)
-        return agrees_with_nobody(self.campaign.scores)
-
-    def _trial(self, models: bool, needed: bool) -> Trial | None:
+    def _plan(self, models: bool, are_needed: bool) -> ScoringPlan | None:
         if not models or self.options.nominal:
             flag = "--nominal" if models else "--no-models"
-            if needed:
-                raise DataError(f"{flag} leaves nothing for the flags of the models to do.")
+            if are_needed:
+                raise DataError(f"With {flag} no model is trained. Leave out the flags for models.")
             self.no_models = f"{flag} was given."
             return None
         first = self.first
@@ -147,9 +145,9 @@ class Study:
                 is_train, is_test = train_and_test(path, pairs)
                 pairs, test = pairs[is_train], pairs[is_test]
             else:
-                return self._with_systems(by_cross_validation(first.path, pairs, target, self.seed))
+                return by_cross_validation(first.path, pairs, target, self.seed)
         except DataError as error:
-            if needed or self.kind != "ratings":
+            if are_needed or self.kind != "ratings":
                 raise
             self.no_models = str(error).removeprefix(f"{first.path}: ")
             return None
@@ -157,30 +155,30 @@ class Study:
             raise DataError(
                 f"{path}: every test pair has the score {test['score'].iloc[0]:g}. {_PREDICT}"
             )
-        return self._with_systems(on_test_pairs(first.path, pairs, test, target))
+        return on_test_pairs(first.path, pairs, test, target)
 
-    def _with_systems(self, trial: Trial) -> Trial:
-        """Add the user's own answers for the scored pairs."""
-        reading = self.readings.get("test", self.first)
-        for wanted in self.options.compare or ():
-            reading.table.find(wanted, "--compare")
-        systems = reading.compared.reindex(trial.scored.index)
-        for name, answers in systems.items():
-            if answers.isna().any():
-                line = trial.scored["line"][answers.isna()].iloc[0]
-                raise DataError(f"{reading.path}, line {line}: {name!r} has no answer to compare.")
-        return replace(trial, systems=systems)
+    def _systems(self, items: pd.DataFrame) -> pd.DataFrame:
+        """Return the predictions of the user's own systems, of which none may be missing."""
+        systems = self.systems_file.compared.reindex(items.index)
+        for name, predictions in systems.items():
+            if predictions.isna().any():
+                line = items["line"][predictions.isna()].iloc[0]
+                raise DataError(
+                    f"{self.systems_file.path}, line {line}: {name!r} has no prediction to "
+                    "compare. Fill it in or, for annotators' scores, give --no-models."
+                )
+        return systems
 
     @property
     def source(self) -> str:
-        """Tells this input from others of its name, without giving away where it is."""
+        """A hash of the input's path, which identifies it without showing where it is."""
         return hashlib.sha256(bytes(self.first.path.resolve())).hexdigest()
 
     def folder(self, out_dir: str | Path | None) -> SharedFolder:
-        """`out_dir`, or `build/analysis/<name of the file>`, numbered if another input has that."""
+        """Return `out_dir`, or `build/analysis/<name of the file>`, numbered if that is in use."""
         path = self.first.path.resolve()
         folder = usual = output_folder(out_dir, f"build/analysis/{path.stem}")
-        # The notebook names the file too, and in older reports it alone does.
+        # Older reports name their input only in their notebook.
         marks = [self.source, json.dumps(f"file = {str(path)!r}", ensure_ascii=False)[:-1]]
         for number in count(2):
             records = [*folder.glob("provenance.json"), *folder.glob("report.ipynb")]
@@ -191,32 +189,26 @@ class Study:
         return SharedFolder(folder, "analyse", self._never_replaced)
 
     def warnings(self) -> list[str]:
-        """What the user should look at. A report is shared, so these name no folder."""
+        """Return what the user should check. A report gets shared, so these name no folder."""
         found = []
         for reading in self.readings.values():
-            name = reading.path.resolve().name
-            found += [
-                f"{name}: {text}".replace(str(reading.path.resolve()), name)
-                for text in reading.warnings
-            ]
-        if len(self.at_odds):
-            sheets = self.first.sheets
-            names = [sheets[name].title if name in sheets else name for name in self.at_odds.index]
-            found.append(f"Agrees with nobody, though the others agree: {comma_list(names)}.")
+            path = reading.path.resolve()
+            merged = _merged(reading.warnings)
+            found += [f"{path.name}: {text}".replace(str(path), path.name) for text in merged]
         return found
 
     def left_out_of_gold(self) -> str:
-        """A sentence on the test file's items, if the study is of ratings and has such a file."""
-        if self.kind != "ratings" or "test" not in self.readings or self.trial is None:
+        """Return a sentence on the test file's items, if ratings come with a test file."""
+        if self.kind != "ratings" or "test" not in self.readings or self.plan is None:
             return ""
         return (
-            f"The {len(self.trial.scored):,} items of {self.readings['test'].path.name} only test "
-            "the models: they are left out of alpha, the disputes and gold.csv. To include them, "
+            f"The {len(self.plan.test):,} items of {self.readings['test'].path.name} are used only "
+            "for testing: they are left out of alpha, the disputes and gold.csv. To include them, "
             "put all items in one file with a column for --split."
         )
 
     def summary(self) -> list[str]:
-        """For the terminal: how each file was read, and how the models will be scored."""
+        """Return lines for the terminal: how each file was read, and how models will be tested."""
         lines = []
         for reading in self.readings.values():
             lines.append(reading.path.name)
@@ -224,11 +216,24 @@ class Study:
         if self.adjudication:
             lines.append(f"Decisions: {self.adjudication.count()}")
             lines += [f"  {name}: {fact}" for name, fact in self.adjudication.facts]
-        if self.trial:
-            lines.append(self.trial.method)
+        if self.plan:
+            lines.append(f"Language: {self.language} (change it with --language)")
+            lines += [self.plan.method, self.plan.shared_sentences()]
         if left_out := self.left_out_of_gold():
             lines.append(left_out)
         return lines + [f"Warning: {warning}" for warning in self.warnings()]
+
+
+def _merged(warnings: list[str]) -> list[str]:
+    """Return one line for all warnings "PLACE: text" whose texts differ only in a quoted word."""
+    alike = defaultdict(list)
+    for warning in warnings:
+        alike[re.sub("'[^']*'", "", warning.split(": ", 1)[-1])].append(warning)
+    lines = []
+    for first, *others in alike.values():
+        places = comma_list([other.partition(": ")[0] for other in others])
+        lines.append(f"{first} The same holds for {places}." if others else first)
+    return lines
 
 
 def _existing_files(names: Sequence[str | Path | None]) -> list[Path]:
@@ -242,9 +247,9 @@ def _existing_files(names: Sequence[str | Path | None]) -> list[Path]:
 
 
 def _scored_pairs(reading: Reading, target: str) -> pd.DataFrame:
-    """The pairs that have a label or a score, which for ratings is the mean.
+    """Return the pairs that have a label or a score. For ratings, the score is their mean.
 
-    A test file may give one label or score a pair, where the first file has several.
+    A test file may have one label or score for each pair, even if the first file has several.
     """
     if not isinstance(ratings := reading.data, Ratings):
         return reading.data.rename(columns={"label": target})

@@ -1,0 +1,75 @@
+"""Run a report's notebook in this process, as a kernel would import every library a second time.
+
+These notebooks are plain Python, and show everything through IPython's `display`.
+"""
+
+import atexit
+import json
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import matplotlib
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from traitlets.config import Config
+
+from pairsim.progress import progress
+from pairsim.tools.running.parameters import parameters_of
+
+Notebook = dict[str, Any]  # as in an .ipynb file
+
+
+def with_parameters(path: Path, parameters: Mapping[str, Any]) -> Notebook:
+    """Return the notebook with these values in its `parameters` cell, if it has those names."""
+    values = {name: parameters.get(name, default) for name, default in parameters_of(path).items()}
+    notebook = json.loads(path.read_bytes())
+    for cell in filter(_holds_parameters, notebook["cells"]):
+        cell["source"] = "\n".join(f"{name} = {value!r}" for name, value in values.items())
+    return notebook
+
+
+def run_here(notebook: Notebook, parameters: Mapping[str, Any]) -> None:
+    """Run the code cells, and fill in their outputs. These `parameters` are used, but not saved."""
+    # joblib's workers must not take a user's script, such as numpy.py, for a library.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    variables: dict[str, Any] = {}
+    updatable: dict[str, dict[str, Any]] = {}  # the outputs of `say_later`, by their id
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    with _shell(), warnings.catch_warnings(), matplotlib.rc_context():
+        for number, cell in enumerate(progress(cells, "Analysing"), 1):
+            with capture_output(stdout=False, stderr=False) as captured:
+                exec(compile("".join(cell["source"]), f"<cell {number}>", "exec"), variables)
+            if _holds_parameters(cell):
+                variables.update(parameters)
+            cell.update(execution_count=number, outputs=[])
+            for shown in captured.outputs:
+                display_id = shown.transient.get("display_id")
+                if not shown.update:
+                    updatable[display_id] = {"output_type": "display_data"}
+                    cell["outputs"].append(updatable[display_id])
+                updatable[display_id].update(data=shown.data, metadata=shown.metadata)
+
+
+def _holds_parameters(cell: Mapping[str, Any]) -> bool:
+    return "parameters" in cell["metadata"].get("tags", [])
+
+
+@contextmanager
+def _shell() -> Iterator[None]:
+    """Provide an IPython shell, without which `display` would only print."""
+    if InteractiveShell.initialized():
+        yield
+        return
+    matplotlib.use("agg")  # which opens no window
+    no_history = Config(HistoryManager={"enabled": False})
+    shell = InteractiveShell.instance(user_module=ModuleType("pairsim_report"), config=no_history)
+    atexit.unregister(shell.atexit_operations)
+    try:
+        yield
+    finally:
+        InteractiveShell.clear_instance()
