@@ -1,4 +1,4 @@
-"""Batanović, Cvetanović and Nikolić (2018) publish two figures on their Serbian corpus."""
+"""Batanović, Cvetanović and Nikolić (2018) publish two numbers on their Serbian corpus."""
 
 from pairsim.reporting.published import published
 from pairsim.similarity.agreement import against_the_rest

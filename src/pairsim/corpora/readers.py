@@ -1,4 +1,4 @@
-"""The form in which annotators' scores come from any reader. Pickles look for it here."""
+"""`Ratings`, which every reader of annotators' scores returns. Pickles need it in this module."""
 
 from dataclasses import dataclass
 

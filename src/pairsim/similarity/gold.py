@@ -40,7 +40,7 @@ def with_avg_and_vote(scores: pd.DataFrame, pairs: pd.DataFrame | None = None) -
 
 def _nearest(means: np.ndarray, points: np.ndarray) -> np.ndarray:
     halfway = (points[:-1] + points[1:]) / 2
-    # The nudge sends a half up even where the sum behind it came out a hair too low.
+    # Adding 1e-9 rounds a half up even where floating-point error has made it slightly smaller.
     nearest = np.searchsorted(halfway, means + 1e-9, side="right")
     return np.where(np.isnan(means), np.nan, points[nearest])
 

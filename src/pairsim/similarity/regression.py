@@ -23,7 +23,8 @@ from pairsim.similarity.trees import StoredForest
 
 
 def forest(random_state: int | None = 0) -> RandomForestRegressor:
-    """scikit-learn's defaults, as the paper gives no settings; it repeats only on one core."""
+    """An untrained forest with scikit-learn's defaults, as the paper gives no settings."""
+    # With several threads, the order of a sum varies, and so do the last digits of a prediction.
     return RandomForestRegressor(n_jobs=1, random_state=random_state)
 
 
@@ -51,7 +52,7 @@ class SimilarityForest(ScoresInOrder, RegressorMixin, PairEstimator):
         The fitted forest, whose columns are `get_feature_names_out()`. A pickle keeps its trees
         as arrays, so once loaded it has only `predict` and `feature_importances_`.
     rules_ : int
-        The version of the rules by which text is cut; see `use_rules`.
+        The version of the tokenisation rules; see `use_rules`.
 
     Examples
     --------
@@ -109,7 +110,7 @@ def repeated_splits(
 
     A target is learnt and scored on the items that have it. r is NaN where it is undefined.
     Items of one group, by default those with the same features, stay on one side of each split.
-    With `groups=pair_numbers(pairs)`, a target without missing scores gets the very splits of
+    With `groups=pair_numbers(pairs)`, a target without missing scores gets the same splits as
     `protocol_splits(pairs, "splits", random_state=seed)`, on which other models can be scored.
     """
     check_same_order(features, targets, "features and targets")

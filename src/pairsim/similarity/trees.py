@@ -6,7 +6,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 
 class StoredForest:
-    """Gives the very answers of the forest from which it was made."""
+    """Makes exactly the predictions of the forest from which it was built."""
 
     def __init__(self, forest: RandomForestRegressor) -> None:
         self.feature_importances_ = forest.feature_importances_
@@ -16,7 +16,7 @@ class StoredForest:
         ]
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The mean of the leaves that each row reaches."""
+        """For each row, the mean value of the leaves that it reaches."""
         table = np.asarray(X, np.float32)  # the precision in which the trees were grown
         total = np.zeros(len(table))
         for feature, threshold, left, right, value in self.trees:
