@@ -82,7 +82,7 @@ def test_the_whole_corpus_with_a_larger_text_for_vectors_is_judged(deft, tmp_pat
 @pytest.mark.parametrize(
     ("rows", "holds"),
     [
-        (["5,0,0,0,0"] * 13 + ["5,4,4,4,4"] * 6 + ["3,2.5,3,3,3"] * 5, [True, True, True]),
+        (["1,0,0,0,0"] * 13 + ["5,4,4,4,4"] * 6 + ["3,2.5,3,3,3"] * 5, [True, True, True]),
         (["0,0,0,0,0"] * 20 + ["5,4,4,5,4"] * 6 + ["3,2.5,3,3,3"] * 2, [False, False, False]),
     ],
 )
