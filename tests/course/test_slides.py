@@ -14,7 +14,7 @@ from pairsim.files import NOTEBOOKS, RESULTS
 from pairsim.tools.publishing.slides import deck
 
 DECKS = ["dissimilarity_kernels", "french_corpus"]
-PARTS = ["The problem", "The method", "The result", "What we found", "Questions for the room"]
+PARTS = ["The problem", "The method", "The result", "What we found", "Questions for the class"]
 MEASURES = """() => {
     const slide = Reveal.getCurrentSlide();
     const frame = Reveal.getSlidesElement().getBoundingClientRect();
@@ -49,20 +49,29 @@ def test_a_deck_takes_its_numbers_from_the_results_as_they_are_now(tmp_path, mon
     table.assign(interval=0.123).to_csv(results / "05_alpha.csv", index=False)
     monkeypatch.setattr(slide_parts, "RESULTS", results)
     html = deck(NOTEBOOKS / "course" / "slides" / "french_corpus.ipynb")
-    assert "alpha is 0.12," in " ".join(text_of(html).split())
+    assert "language model 0.12" in " ".join(text_of(html).split())
 
 
-def test_every_main_claim_is_shown_with_its_verdict_and_its_note(handed_out):
+def test_every_claim_is_shown_with_its_verdict_and_its_note(handed_out):
     shown = set()
     for name in DECKS:
         html = (handed_out / "slides" / f"{name}.html").read_text("utf-8")
         for row in BeautifulSoup(html, "html.parser").select(".verdicts tr"):
             shown.add(row.get_text(" "))
-    claims = pd.read_csv(RESULTS / "07_claims.csv").fillna({"note": ""})
-    main_claims = claims.query("kind == 'main claim'")
-    assert main_claims["paper"].nunique() == len(DECKS)
-    for row in main_claims.itertuples():
-        assert f"{row.verdict.capitalize()} {row.claim} {row.note}".strip() in shown
+    claims = pd.read_csv(RESULTS / "07_claims.csv")
+    assert claims["paper"].nunique() == len(DECKS)
+    for row in claims.itertuples():
+        assert f"{row.verdict.capitalize()} {row.claim} {row.note}" in shown
+
+
+def test_each_kernel_has_one_name_and_is_introduced_before_it_is_used(handed_out):
+    html = (handed_out / "slides" / "dissimilarity_kernels.html").read_text("utf-8")
+    slides = [slide.text.lower() for slide in BeautifulSoup(html, "html.parser")("section")]
+    (introduction,) = [n for n, text in enumerate(slides) if "three kernels" in text]
+    for name in ("the paper's kernel", "the weighted kernel", "the tuned kernel"):
+        uses = [n for n, text in enumerate(slides) if name in text]
+        assert uses[0] == introduction and len(uses) > 1
+    assert [n for n, text in enumerate(slides) if "disslex" in text] == [introduction]
 
 
 def test_a_cell_that_fails_is_named(tmp_path):
@@ -87,7 +96,7 @@ def test_every_slide_fits_a_projector_and_needs_no_network(browser, handed_out, 
             page.keyboard.press("ArrowRight")
     assert (requests, errors) == ([address], [])
     titles = [slide["title"] for slide in slides]
-    assert len(set(titles)) == len(titles) <= 12
+    assert len(set(titles)) == len(titles) <= 14
     openings = [title.replace(",", ":").partition(":")[0] for title in titles]
     assert [opening for opening in dict.fromkeys(openings) if opening in PARTS] == PARTS
     for slide in slides:

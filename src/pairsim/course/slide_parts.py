@@ -1,4 +1,4 @@
-"""What the notebooks of slides are made of: committed results and figures, and Markdown tables."""
+"""Parts for the slide decks: committed results and figures, and Markdown tables."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -9,21 +9,10 @@ from IPython.display import HTML
 
 from pairsim.files import RESULTS, ROOT
 
-RULE = (
-    "A claim holds if its whole 95% interval is above its bar, and fails if it is below. All but "
-    "each paper's primary test must also survive Holm's correction. Inconclusive is not false."
-)
-
 
 def result(name: str) -> pd.DataFrame:
     """A committed table of ours, such as "03_main"."""
     return pd.read_csv(RESULTS / f"{name}.csv", encoding="utf-8")
-
-
-def claims(paper: str, kind: str) -> pd.DataFrame:
-    """Notebook 07's verdicts on one paper's main claims, or on its side remarks."""
-    rows = result("07_claims").fillna({"note": ""})
-    return rows[(rows["paper"] == paper) & (rows["kind"] == kind)]
 
 
 def figure(name: str, alt: str) -> HTML:
@@ -42,7 +31,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def verdict_table(claims: pd.DataFrame) -> str:
-    """An HTML table of claims. Each keeps its note, which says how far its verdict reaches."""
+    """An HTML table of notebook 07's claims, each with its verdict and the note that limits it."""
     rows = []
     for claim in claims.to_dict("records"):
         verdict = f"<th>{escape(claim['verdict'].capitalize())}</th>"
