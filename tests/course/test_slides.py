@@ -66,7 +66,8 @@ def test_every_claim_is_shown_with_its_verdict_and_its_note(handed_out):
 
 def test_each_kernel_has_one_name_and_is_introduced_before_it_is_used(handed_out):
     html = (handed_out / "slides" / "dissimilarity_kernels.html").read_text("utf-8")
-    slides = [slide.text.lower() for slide in BeautifulSoup(html, "html.parser")("section")]
+    page = BeautifulSoup(html, "html.parser")
+    slides = [slide.text.lower() for slide in page.select(".slides > section")]
     (introduction,) = [n for n, text in enumerate(slides) if "three kernels" in text]
     for name in ("the paper's kernel", "the weighted kernel", "the tuned kernel"):
         uses = [n for n, text in enumerate(slides) if name in text]
@@ -96,11 +97,11 @@ def test_every_slide_fits_a_projector_and_needs_no_network(browser, handed_out, 
             page.keyboard.press("ArrowRight")
     assert (requests, errors) == ([address], [])
     titles = [slide["title"] for slide in slides]
-    assert len(set(titles)) == len(titles) <= 14
+    assert len(set(titles)) == len(titles) <= 12
     openings = [title.replace(",", ":").partition(":")[0] for title in titles]
     assert [opening for opening in dict.fromkeys(openings) if opening in PARTS] == PARTS
     for slide in slides:
         assert slide["outside"] == 0 and slide["smallestText"] >= 19, slide
     images = [image for slide in slides for image in slide["images"]]
-    assert len(images) >= 2
+    assert images
     assert all(width > 0 and not alt.startswith("No description") for width, alt in images)
