@@ -146,6 +146,7 @@ def test_lab_5_reaches_its_verdict_with_three_kinds_of_system_and_keeps_their_tr
             elif "def final_system" in cell.source:
                 cell.source = "def final_system(): return my_system()"
             elif cell.cell_type == "code":
+                cell.source = cell.source.replace('data = "auto"', 'data = "sample"')  # for speed
                 cell.source = re.sub(r'trials\.run\(".*?"', f'trials.run("{kind}"', cell.source)
         save(page, f"blank/{kind}.ipynb", notebook)
         with run_all(page, f"blank/{kind}.ipynb") as outputs:
