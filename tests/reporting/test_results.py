@@ -152,13 +152,13 @@ def test_a_file_of_ratings_serves_as_the_corpus(tmp_path, french_sample):
     scores, file = french_sample.scores.iloc[:, :3], tmp_path / "mine.csv"
     scores.to_csv(file, index=False)
     report = Report("05", tmp_path, corpus=file, language="fr")
-    name, ratings, language = report.load_ratings()
-    assert (name, language) == ("file:mine.csv", "fr")
+    ((name, ratings),) = report.load_rated_corpora().items()
+    assert (name, report.language_of(name)) == ("file:mine.csv", "fr")
     assert ratings.scores.to_numpy().tolist() == scores.to_numpy().tolist()
     with pytest.raises(DataError, match="sentences"):
-        report.load_ratings(sentences=True)
+        report.load_rated_corpora(sentences=True)
     with pytest.raises(DataError, match="two annotators"):
-        Report("05", tmp_path, corpus="sample-en").load_ratings()
+        Report("05", tmp_path, corpus="sample-en").load_rated_corpora()
     assert not Report("05", tmp_path, corpus="deft2020").changed
 
 

@@ -29,7 +29,7 @@ from pairsim.files import RESULTS, notebook_folder, output_folder, replacing, wr
 from pairsim.reporting import published
 from pairsim.reporting.display import say, show
 from pairsim.reporting.plots import show_figure
-from pairsim.reporting.results import GET_REAL_DATA, read_provenance, read_result, results_folder
+from pairsim.reporting.results import GET_REAL_DATA, read_provenance, read_result
 from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
 from pairsim.reporting.tolerances import UNITS
 
@@ -63,6 +63,7 @@ class Report:
     ) -> None:
         self.prefix = prefix
         self.folder = output_folder(out_dir or notebook_folder())
+        self._results = self.folder / "results"
         self.data = data
         self._settings = DEFAULT_SETTINGS | settings
         self._uses_language = "language" in settings
@@ -136,27 +137,24 @@ class Report:
         pairs, note = prepared(content, name, self._settings["seed"], folds)
         return name, pairs, self._introduce(name, len(pairs), [*notes, note])
 
-    def load_ratings(self, sentences: bool = False) -> tuple[str, Ratings, str]:
-        """As `load_labelled`, for annotators' scores, which must come with `sentences` if asked."""
-        name, ratings, notes = self._load_setting("ratings")
-        if not isinstance(ratings, Ratings) or ratings.scores.shape[1] < 2:
-            raise DataError(f"{name} lacks what this experiment needs: two annotators' scores.")
-        if sentences and ratings.pairs is None:
-            raise DataError(f"{name} lacks what this experiment needs: the pairs' sentences.")
-        return name, ratings, self._introduce(name, len(ratings.scores), notes)
-
     def load_rated_corpora(self, sentences: bool = False) -> dict[str, Ratings]:
         """The ratings of the `corpus` setting by name or, without the DEFT files, their stand-ins.
 
         The stand-ins are a French and a Serbian corpus. `vectors` and `language` can suit only
         one language, so with either of them the Serbian corpus is left out.
         """
-        if self._settings["corpus"] != DEFT or self._has_deft():
-            name, ratings, _ = self.load_ratings(sentences)
-            return {name: ratings}
-        if self._settings["vectors"] or self._settings["language"]:
-            return dict([self.load("wivico-sts")])
-        return dict([self.load("wivico-sts"), self.load("sts-news-sr")])
+        if self._settings["corpus"] == DEFT and not self._has_deft():
+            names = ["wivico-sts"]
+            if not (self._settings["vectors"] or self._settings["language"]):
+                names.append("sts-news-sr")
+            return dict(map(self.load, names))
+        name, ratings, notes = self._load_setting("ratings")
+        if not isinstance(ratings, Ratings) or ratings.scores.shape[1] < 2:
+            raise DataError(f"{name} lacks what this experiment needs: two annotators' scores.")
+        if sentences and ratings.pairs is None:
+            raise DataError(f"{name} lacks what this experiment needs: the pairs' sentences.")
+        self._introduce(name, len(ratings.scores), notes)
+        return {name: ratings}
 
     def language_of(self, name: str) -> str:
         """The `language` setting, or else the corpus's own language, which is en for a file."""
@@ -187,20 +185,24 @@ class Report:
         return language
 
     def earlier(self, name: str) -> pd.DataFrame:
-        """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed."""
-        prefix = name.split("_")[0]
-        path = results_folder(self.folder, prefix) / f"{name}.csv"
-        if not path.exists() and (RESULTS / path.name).exists():
+        """Another notebook's table, such as "03_grid": from `out_dir`, or else as committed.
+
+        A run with changed settings is not the papers' experiment, so its tables are not used.
+        """
+        record = read_provenance(self._results, name.split("_")[0])
+        path = self._results / f"{name}.csv"
+        if record and "changed" not in record:
+            if path.exists():
+                return read_result(path)
             say(f"> The run in the output folder has no `{name}`, so the committed table is used.")
-            path = RESULTS / path.name
-        return read_result(path)
+        return read_result(RESULTS / path.name)
 
     def earlier_replication(self, prefix: str) -> pd.DataFrame:
         """Another notebook's replication rows, with no verdict if its settings were changed."""
         name = f"{prefix}_replication"
-        path = self.folder / "results" / f"{name}.csv"
+        path = self._results / f"{name}.csv"
         rows = read_result(path) if path.exists() else self.earlier(name)
-        record = read_provenance(self.folder / "results", prefix) or {}
+        record = read_provenance(self._results, prefix) or {}
         if "changed" not in record:
             return rows
         self.record(changed=self._provenance.get("changed", {}) | record["changed"])
@@ -242,7 +244,7 @@ class Report:
         file = name if name.endswith(".csv") else f"{self.prefix}_{name}.csv"
         if unit is not None:
             self._provenance["units"][file] = _declared(unit, rows)
-        write_text(self.folder / "results" / file, rows.to_csv(index=False, lineterminator="\n"))
+        write_text(self._results / file, rows.to_csv(index=False, lineterminator="\n"))
         self._provenance["tolerances"][file] = tolerance
         self._save_provenance()
 
@@ -266,7 +268,7 @@ class Report:
 
     def _save_provenance(self) -> None:
         text = json.dumps(self._provenance, indent=1, default=str) + "\n"
-        write_text(self.folder / "results" / f"{self.prefix}_provenance.json", text)
+        write_text(self._results / f"{self.prefix}_provenance.json", text)
 
 
 def _declared(unit: Any, rows: pd.DataFrame) -> dict[str, Any]:

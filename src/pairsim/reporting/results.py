@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from pairsim.files import RESULTS
-
 GET_REAL_DATA = "For the real corpora, run `pairsim fetch` online, or set `PAIRSIM_DATA`."
 
 
@@ -28,14 +26,3 @@ def prefixes_among(files: list[Path]) -> list[str]:
 def read_result(path: Path) -> pd.DataFrame:
     """A CSV file that a notebook saved, or a published table."""
     return pd.read_csv(path, keep_default_na=False, na_values=[""], encoding="utf-8")
-
-
-def results_folder(out_dir: Path, prefix: str) -> Path:
-    """Where a notebook's results are: in `out_dir` if it ran there, or else the committed ones.
-
-    A run with changed settings is not the papers' experiment, so its results are not used.
-    """
-    record = read_provenance(out_dir / "results", prefix)
-    if record and not record.get("changed"):
-        return out_dir / "results"
-    return RESULTS
