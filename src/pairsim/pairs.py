@@ -156,13 +156,6 @@ def halves(items: Sequence[Item]) -> tuple[Sequence[Item], Sequence[Item]]:
     return items[:n_pairs], items[n_pairs:]
 
 
-def in_chunks(sentences: Sequence[str], size: int) -> list[list[str]]:
-    """Cut what `sentences_of` gives into lists of the same form, of at most `size` pairs."""
-    first, second = halves(sentences)
-    chunks = [slice(start, start + size) for start in range(0, len(first), size)]
-    return [[*first[chunk], *second[chunk]] for chunk in chunks]
-
-
 def labels_of(y: ArrayLike, n_pairs: int) -> np.ndarray:
     """An array with a class label for each pair. There must be exactly two classes."""
     labels = _one_per_pair(y, n_pairs)

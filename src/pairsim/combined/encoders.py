@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pooch
+from sklearn.preprocessing import normalize
 
-from pairsim.combined.arrays import row_cosines
 from pairsim.combined.features import Features
 from pairsim.combined.pretrained import Pretrained, load
 from pairsim.errors import DataError
@@ -31,15 +31,14 @@ class Encoding(NamedTuple):
 def encoder_tables(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Two tables from each pair's vectors: their cosine and distance; their sum and difference."""
     a, b = vectors.astype(float).transpose(1, 0, 2)
-    closeness = np.column_stack([row_cosines(a, b), np.linalg.norm(a - b, axis=1)])
+    cosines = np.vecdot(normalize(a), normalize(b))
+    closeness = np.column_stack([cosines, np.linalg.norm(a - b, axis=1)])
     places = np.hstack([a + b, abs(a - b)])
     return closeness, places
 
 
 def with_encoding(features: Features, vectors: np.ndarray) -> Features:
     """Add an encoder's tables, each of which gets a kernel of its own."""
-    if len(vectors) != len(features):
-        raise DataError(f"There are {len(features)} pairs, but {len(vectors)} encodings.")
     return replace(features, extras=(*features.extras, *encoder_tables(vectors)))
 
 

@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
 from pairsim.combined.arrays import ratio
@@ -16,7 +17,7 @@ from pairsim.combined.gaps import leftovers
 from pairsim.combined.tokenised import Measures, TokenisedPairs, View
 from pairsim.embeddings import VectorSource, word_vectors
 from pairsim.estimators import PairEstimator
-from pairsim.pairs import Pairs, halves, in_chunks, sentences_of
+from pairsim.pairs import Pairs, halves, sentences_of
 from pairsim.paraphrase.differences import differences, symmetric_difference
 from pairsim.paraphrase.vectors import in_vocabulary, terms_used
 from pairsim.progress import progress
@@ -155,8 +156,9 @@ class PairFeatures(PairEstimator):
         }
 
     def _chunks(self, pairs: list[list[str]], label: str) -> Iterator[TokenisedPairs]:
-        for sentences in progress(in_chunks(sentences_of(pairs), _CHUNK), label):
-            yield TokenisedPairs(self.tokeniser_(sentences, stem=True), self.stop_words_)
+        for rows in progress(list(gen_batches(len(pairs), _CHUNK)), label):
+            tokens = self.tokeniser_(sentences_of(pairs[rows]), stem=True)
+            yield TokenisedPairs(tokens, self.stop_words_)
 
     def _features(self, measures: np.ndarray, ngrams: sparse.csr_matrix) -> Features:
         if self.vectors_ is None:

@@ -105,12 +105,11 @@ def _is_graded(actual: np.ndarray, predictions: Mapping[str, ArrayLike] | pd.Dat
     if actual.dtype != float or len(set(actual)) <= 2:
         return False
     values = set(actual).union(*(checked_values(repr(n), p) for n, p in predictions.items()))
-    are_whole = all(isinstance(value, float) and value.is_integer() for value in values)
-    if are_whole and len(values) <= _MOST_CLASSES:
+    if len(values) <= _MOST_CLASSES and all(isinstance(v, float) and v % 1 == 0 for v in values):
         raise DataError(
-            f"The truth and the predictions are whole numbers from {min(values):g} to "
-            f"{max(values):g}, which could be classes or graded scores. Give graded=False for "
-            "accuracy, graded=True for Pearson's r, or name a measure with scoring=."
+            "The truth and the predictions are a few whole numbers, which could be classes or "
+            "graded scores. Give graded=False for accuracy, graded=True for Pearson's r, or name a "
+            "measure with scoring=."
         )
     return True
 

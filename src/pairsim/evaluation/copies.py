@@ -25,18 +25,15 @@ def checksum(first: str, second: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def copied_rows(pairs: pd.DataFrame, splits: list[Split]) -> list[np.ndarray]:
-    """For each split, the positions of the test rows that are copies of a training row."""
-    numbers = pair_numbers(pairs)
-    return [test[np.isin(numbers[test], numbers[train])] for train, test in splits]
+def is_copy(pairs: pd.DataFrame, of: pd.DataFrame) -> np.ndarray:
+    """For each of the `pairs`, whether it is a copy of any pair in `of`."""
+    numbers, others = np.split(pair_numbers(pd.concat([pairs, of])), [len(pairs)])
+    return np.isin(numbers, others)
 
 
 def without_copies(pairs: pd.DataFrame, of: pd.DataFrame) -> pd.DataFrame:
     """The `pairs` that are not a copy of any pair in `of`."""
-    rows = np.arange(len(pairs) + len(of))
-    own, others = np.split(rows, [len(pairs)])
-    (copies,) = copied_rows(pd.concat([pairs, of]), [(others, own)])
-    return pairs.iloc[np.delete(own, copies)]
+    return pairs[~is_copy(pairs, of)]
 
 
 def drop_test_copies(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -47,13 +44,13 @@ def drop_test_copies(pairs: pd.DataFrame) -> pd.DataFrame:
     ['a', 'c']
     """
     train, test = train_and_test("pairs", pairs)
-    (copies,) = copied_rows(pairs, [(np.flatnonzero(train), np.flatnonzero(test))])
-    return pairs.iloc[np.delete(np.arange(len(pairs)), copies)]
+    return pairs[~(test & is_copy(pairs, of=pairs[train]))]
 
 
 def check_no_copies(place: str, pairs: pd.DataFrame, splits: list[Split], advice: str) -> None:
     """Refuse test pairs that are copies of training pairs; only warn of the published ones."""
-    for (_, test), rows in zip(splits, copied_rows(pairs, splits), strict=True):
+    for train, test in splits:
+        rows = test[is_copy(pairs.iloc[test], of=pairs.iloc[train])]
         copies = pairs.iloc[rows]
         if copies.empty:
             continue

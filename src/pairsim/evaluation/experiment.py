@@ -16,7 +16,7 @@ from sklearn.base import clone
 from pairsim.errors import DataError
 from pairsim.evaluation import comparison
 from pairsim.evaluation.copies import check_no_copies
-from pairsim.evaluation.protocols import column_of, protocol_splits
+from pairsim.evaluation.protocols import protocol_splits
 from pairsim.evaluation.splits import Split
 from pairsim.evaluation.targets import target_of, without_targets
 from pairsim.evaluation.uncertainty import corrected_t_test
@@ -83,7 +83,8 @@ def evaluate(
         if isinstance(model, type) or not hasattr(model, "predict"):
             raise DataError(f"{name!r} must be an estimator that can predict, not {model!r:.80}.")
     target = target_of(pairs, models.values())
-    truth = column_of(pairs, target)
+    truth = pairs[target].to_numpy()
+    actual = comparison.checked_values(f"the {target}s", truth)
     graded = target == "score"
     scoring = comparison.checked_scoring(scoring, graded)
     if isinstance(protocol, str):
@@ -93,7 +94,6 @@ def evaluate(
     else:
         splits = _checked_splits(protocol, pairs)
 
-    actual = comparison.checked_values("truth", truth)
     predictions = _predictions(models, without_targets(pairs, actual), truth, splits)
     if len(splits) == 1:
         _, test = splits[0]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn import model_selection
 
 from pairsim.errors import DataError
+from pairsim.evaluation.comparison import checked_values
 from pairsim.evaluation.copies import check_no_copies
 from pairsim.evaluation.splits import Split, train_and_test
 from pairsim.pairs import (
@@ -123,20 +124,12 @@ def protocol_splits(
             f"these pairs make {units.max() + 1}. Give more pairs, or fewer folds."
         )
     seed = seed_of(random_state)
-    labels = column_of(pairs, "label") if "label" in pairs else None
+    labels = checked_values("the labels", pairs["label"]) if "label" in pairs else None
     if protocol == "folds":
         return _shuffled_folds(units, labels, folds, repeats, seed)
     if protocol == "grouped":
         return _grouped_folds(units, labels if stratify else None, folds, repeats, seed)
     return random_splits(units, folds * repeats, seed)
-
-
-def column_of(pairs: pd.DataFrame, name: str) -> np.ndarray:
-    """The pairs' labels or scores, of which none may be missing."""
-    missing = pairs[name].isna()
-    if missing.any():
-        raise DataError(f"Row {missing.argmax()} of the pairs has no {name}.")
-    return pairs[name].to_numpy()
 
 
 def _own_split(pairs: pd.DataFrame) -> list[Split]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import is_regressor
+from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import StandardScaler
 
 from pairsim.errors import DataError
@@ -14,7 +15,6 @@ from pairsim.errors import DataError
 _TARGETS = ("label", "score")
 # The columns that our readers and gold files compute from annotators' scores.
 _FROM_TARGET = (*_TARGETS, "mean", "sd", "avg", "vote", "gold", "adjudicated")
-_NEGLIGIBLE = 0.01  # in standard deviations of the target; it allows for rounded means
 
 
 def target_of(pairs: pd.DataFrame, models: Iterable[Any]) -> str:
@@ -40,11 +40,11 @@ def without_targets(pairs: pd.DataFrame, truth: np.ndarray) -> pd.DataFrame:
     # With few rows for each column, a weighted sum could fit any target.
     if truth.dtype != float or not 0 < 5 * numbers.shape[1] < len(truth):
         return pairs
-    standardised = StandardScaler().fit_transform(np.column_stack([numbers, truth]))
-    X, y = standardised[:, :-1], standardised[:, -1]
-    weights = np.linalg.lstsq(X, y)[0]
-    leaks = list(numbers.columns[abs(weights) > _NEGLIGIBLE])
-    if not leaks or np.std(y - X @ weights) > _NEGLIGIBLE:
+    X = StandardScaler().fit_transform(numbers.to_numpy())
+    line = LinearRegression().fit(X, truth)
+    negligible = 0.01 * truth.std()  # which allows for rounded means
+    if np.std(truth - line.predict(X)) >= negligible:
         return pairs
+    leaks = list(numbers.columns[abs(line.coef_) > negligible])
     warnings.warn(f"The target can be computed from {leaks}, so no model gets them.", stacklevel=3)
     return pairs.drop(columns=leaks)
