@@ -127,7 +127,7 @@ class AnalysisReport:
         text = f"Your word vectors cover {share:.0%} of the words in the sentences."
         is_low = share < ENOUGH_COVERAGE
         say(f"> **Warning.** {text} Are they for this language?" if is_low else text)
-        warnings.filterwarnings("ignore", "The word vectors cover only")  # as was just said
+        warnings.filterwarnings("ignore", "The word vectors cover only")  # the report has shown it
         return vectors
 
     def further_models(self) -> str:
