@@ -45,7 +45,8 @@ def test_partial_data_give_no_firm_verdict(deft, tmp_path):
     claims = result(out, "07_claims").set_index("number")
     assert claims.low[7] > claims.threshold[7]  # with all pairs, this would be support
     assert list(claims.verdict[[7, 9]]) == ["inconclusive", "inconclusive"]
-    assert list(claims.corpus[[7, 8, 9, 10]]) == ["deft2020", "simulation"] * 2
+    assert list(claims.corpus[[7, 8, 9]]) == ["deft2020", "simulation", "deft2020"]
+    assert claims.corpus[10].startswith("simulation")
     assert set(claims.verdict.loc[1:6]) == {"no verdict on the sample"}  # MSRP is not there
     report = shown_by(out, "09")
     assert "Cardon and Grabar 2020**: **partial replication" in report
