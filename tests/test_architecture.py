@@ -23,8 +23,8 @@ LAYERS = [
     {"tools"},
     {"__main__", "__init__"},
 ]
-# These read a user's file: labelled pairs, DEFT's XML, and a class's rating sheets.
-MAY_IMPORT_A_READER = {"corpora/preparation.py", "corpora/formats.py", "course/class_ratings.py"}
+# These read a user's file: labelled pairs or ratings, and a class's rating sheets.
+MAY_IMPORT_A_READER = {"corpora/preparation.py", "course/class_ratings.py"}
 
 STUDY = """
 import sys

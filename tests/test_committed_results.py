@@ -10,16 +10,18 @@ from pairsim.files import RESULTS
 @pytest.mark.parametrize(
     ("table", "rows", "column", "low", "high"),
     [
-        ("09_gaps", "score == 'all' and cells == 168", "mean_gap", 0, 0.35),
+        ("09_gaps", "score == 'all' and cells == 168", "mean_gap", 0, 0.25),
         ("03_dual_solver", "corpus == 'msrp'", "percent_equal", 99.8, 100),
         ("05_alpha", "panel == 'five annotators'", "interval", 0.86745, 0.86755),
         ("06_table3", "target == 'Avg' and corpus == 'sts-news-sr'", "r", 0.66, 1),
-        ("06_official_split", "corpus == 'stsb-fr'", "r", 0.68, 1),
+        ("05_alpha", "panel == 'five runs'", "interval", 0.9815, 0.9825),
+        ("06_table3", "target == 'Avg' and corpus == 'wivico-sts'", "r", 0.795, 0.835),
+        ("08_scores", "corpus == 'stsb-fr' and metric == 'r'", "value", 0.68, 1),
         ("10_alignment", "documents == 'all' and pairs == 'all'", "f1", 0.66, 1),
         ("10_alignment", "documents == 'all' and pairs == 'not identical'", "f1", 0.45, 1),
         ("rivals_scores", "system == 'roles'", "score", 74.4, 100),
-        ("12_paws", "system == 'Combined + made pairs'", "score", 72, 100),
-        ("12_behaviour", "system == 'Combined + made pairs'", "negation", 8, 8),
+        ("12_paws", "system == 'Combined + synthetic pairs'", "score", 72, 100),
+        ("12_behaviour", "system == 'Combined + synthetic pairs'", "negation", 8, 8),
     ],
 )
 def test_the_replication_meets_its_targets(table, rows, column, low, high):
@@ -58,32 +60,35 @@ def test_notebooks_agree_where_they_measure_the_same_thing():
     leads = result("11_leads").set_index(["corpus", "system"]).score
     scores = result("08_scores").set_index(["model", "split", "metric"]).value
     assert leads["msrp", "Combined"] == pytest.approx(scores["Combined", "test", "accuracy"])
-    assert result("07_main_leads").gain.iloc[-1] == pytest.approx(result("03_main").gain[1])
+    table3 = result("06_table3").set_index(["corpus", "target"]).r
+    assert result("08_unseen_corpus").r[0] == pytest.approx(table3["wivico-sts", "Avg"], abs=1e-3)
 
 
-def test_every_measured_claim_is_judged_by_the_same_rule():
-    claims = result("07_claims").dropna(subset="bar")
+def test_every_claim_with_a_threshold_is_judged_by_the_same_rule():
+    claims = result("07_claims")
+    assert claims.number.tolist() == list(range(1, 11)) and claims.note.notna().all()
+    assert claims.groupby("paper").primary.sum().tolist() == [1, 1]
+    measured = claims.dropna(subset="threshold")
     expected = np.select(
-        [claims.low > claims.bar, claims.high < claims.bar],
-        ["holds", "does not hold"],
+        [measured.low > measured.threshold, measured.high < measured.threshold],
+        ["supported", "not supported"],
         "inconclusive",
     )
-    assert len(claims) >= 20 and claims.alone.tolist() == expected.tolist()
-    assert claims.detectable.notna().all()
-    assert claims.groupby("paper").primary.sum().tolist() == [1, 1]
-    for _, family in claims[~claims.primary].sort_values("p").groupby("paper"):
-        survives = (family.p <= 0.05 / np.arange(len(family), 0, -1)).cummin()  # as Holm put it
-        assert family.verdict.equals(family.alone.where(survives, "inconclusive"))
+    assert len(measured) >= 6 and measured.verdict.tolist() == expected.tolist()
 
 
-def test_a_claim_that_is_not_testable_says_why():
-    claims = result("07_claims").query("verdict == 'not testable'")
-    assert len(claims) and claims.note.notna().all()
+def test_the_secondary_claims_pass_holms_correction():
+    family = result("07_claims").query("not primary").dropna(subset="p").sort_values("p")
+    assert len(family) and (family.p <= 0.05 / np.arange(len(family), 0, -1)).all()
+
+
+def test_a_simulation_is_not_filed_under_a_corpus():
+    assert result("07_claims").query("number in (7, 8, 10)").corpus.eq("simulation").all()
 
 
 def test_the_first_claim_is_judged_on_the_mean_of_the_six_unigram_rows():
     rows = result("07_unigram_rows")
-    (gain,) = result("07_claims").query("claim.str.startswith('In cross-validation')").gain
+    (gain,) = result("07_claims").query("number == 1").effect
     assert len(rows) == 6 and gain == pytest.approx(rows.gain.mean(), abs=1e-5)
 
 

@@ -8,8 +8,7 @@ import pytest
 
 from pairsim.corpora.sources import SOURCES
 from pairsim.files import RESULTS, ROOT
-from pairsim.reporting import with_interval
-from pairsim.reporting.published import KERNELS, RIVALS, published, within_margin
+from pairsim.reporting.published import KERNELS, within_margin
 from pairsim.tools.commands.cli import main
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "data" / "README.md"]
@@ -54,14 +53,13 @@ def test_the_data_page_has_every_address_and_checksum():
 
 def test_the_readmes_table_and_headline_are_true_of_the_committed_results():
     cells = result("replication").set_index("paper").loc[KERNELS]
-    assert within_margin(cells).all() and result("07_consistency").consistent.all()
+    assert within_margin(cells).all()
     grid = cells[cells.table.isin(["Table 1", "Table 2", "Table 3"])]
     gap = (grid.reproduced - grid.published).abs().mean()
     assert f"The {len(grid)} scores of its Tables 1 to 3" in README
-    assert f"a mean gap of {gap:.2f} points" in README
-    rows = ["DissLex, unigrams, no punctuation, stemmed", "Lex, unigrams, punctuation, stemmed"]
-    shown = grid[grid.row.isin(rows) & grid.metric.isin(["accuracy", "test_accuracy"])]
-    assert len(shown) == 4
+    assert f"by {gap:.2f} percentage points on average" in README
+    shown = cells.query("table == 'Table 4' and metric == 'accuracy'")
+    assert len(shown) == 3
     for row in shown.itertuples():
         assert f"| {row.published:.2f} | {row.reproduced:.2f} |" in README
 
@@ -69,39 +67,24 @@ def test_the_readmes_table_and_headline_are_true_of_the_committed_results():
 @pytest.mark.parametrize(
     ("table", "rows", "words"),
     [
-        ("07_main_leads", "protocol == 'Ordinary folds'", "it leads by {lead}"),
-        ("07_main_leads", "protocol == 'Grouped folds'", "new sentences that is {lead}"),
-        ("11_nested", "corpus == 'msrp'", "both sides tuned {lead}"),
-        ("06_against_cosine", "system == 'forest'", "r is {score:.3f} against"),
-        ("06_against_cosine", "system == 'cosine'", "against {score:.3f}."),
-        ("rivals_scores", "system == 'roles'", "on roles scores {score:.1f}"),
-        ("rivals_leads", "baseline == 'tuned_kernel'", "{lead} over the tuned kernel"),
-        ("rivals_scores", "system == 'no_parser'", "without a parser scores {score:.1f}"),
-        ("11_leads", "system == 'Combined' and corpus == 'msrp'", "model scores {score:.1f}"),
-        ("finetuning_scores", "corpus == 'msrp'", "further, scores {score:.1f}"),
-        ("encoders_scores", "model == 'Combined' and metric == 'r'", "from {value:.3f} to"),
-        ("encoders_scores", "metric == 'r' and value > 0.86", "to {value:.3f}."),
-        ("12_paws", "system == 'Combined'", "gets {score:.1f} on pairs"),
-        ("12_paws", "system == 'Combined + made pairs'", "it gets {score:.1f}"),
-        ("12_cost", "split == 'grouped folds' and gain < 0", "loses {loss:.1f} points"),
-        ("10_alignment", "documents == 'all' and pairs == 'all'", "an F1 of {f1:.3f}"),
-        ("10_domains", "f1 == f1.min()", "on fiction it has {f1:.2f}"),
+        ("07_claims", "number == 1", "it gains {effect:.1f} points"),
+        ("07_claims", "number == 1", "confidence interval of {low:.1f} to {high:.1f}."),
+        ("07_papers_gain", "corpus == 'msrp'", "own tables the gain is {gain:.1f} points"),
+        (
+            "07_main_leads",
+            "protocol.str.startswith('Grouped') and low < 0 < high",
+            "it is {gain:.1f} points, which is not significant",
+        ),
+        ("06_table3", "corpus == 'wivico-sts' and target == 'Avg'", "with r = {r:.3f}."),
+        ("05_alpha", "panel == 'five runs'", "an alpha of {interval:.2f},"),
     ],
 )
-def test_a_figure_in_the_readme_is_the_committed_one(table, rows, words):
+def test_a_number_in_the_readme_is_the_committed_one(table, rows, words):
     (row,) = result(table).query(rows).to_dict("records")
-    if "gain" in row:
-        ends = [row.get(f"gain_{end}", row.get(end)) for end in ("low", "high")]
-        row |= {"lead": with_interval(row["gain"], *ends, sign=True), "loss": -row["gain"]}
     assert words.format(**row) in README
 
 
-def test_what_the_readme_says_in_words_is_true():
-    rivals = result("rivals_rebuilt").set_index("system").loc[list(RIVALS)]
-    theirs = published("kernels_table4").set_index("row").accuracy[list(RIVALS.values())]
-    assert rivals.matches.sum() == 1 and abs(rivals.accuracy - theirs.to_numpy()).max() <= 1
-    assert (result("11_leads").query("system == 'Combined'").gain_low > 0).all()
-    over_stems = result("rivals_folds").query("baseline == 'stems'").set_index("candidate")
-    proposed = ["dependencies", "stems + dependencies", "synonyms", "hypernyms", "idf", "entropy"]
-    assert (over_stems.gain_low[proposed] < 0).all()
-    assert f"has {published('deplain_aligners').f1.max():.3f}" in README
+def test_what_the_readme_says_of_the_language_model_is_true():
+    runs = result("05_model_as_annotator").query("system != 'annotators'")
+    assert abs(runs.gain.mean()) < 0.01
+    assert f"its scores are {runs.bias.mean():.2f} points higher" in README
