@@ -2,13 +2,14 @@ import unicodedata
 from collections import Counter
 
 import pytest
+from babel import Locale
 from nltk.stem import SnowballStemmer
 from nltk.tokenize import NLTKWordTokenizer
 
 from pairsim import DataError
 from pairsim.pairs import sentences_of
 from pairsim.text import Tokens, can_stem, language_code, ngrams, preprocess, stemmer, tokenise
-from pairsim.text.languages import _SHORT_CODES, _SNOWBALL, listed_stop_words
+from pairsim.text.languages import listed_stop_words
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_scripts_without_spaces_are_split_whatever_the_language(language, tokens
 def test_three_letter_codes_mean_their_two_letter_ones():
     codes = ["eng", "fra", "FRE", "deu-CH", "ger", "haw"]
     assert [language_code(code) for code in codes] == ["en", "fr", "fr", "de", "de", "haw"]
-    assert set(_SHORT_CODES.values()) == {"en", *_SNOWBALL}
+    assert all(map(can_stem, ["ara", "dut", "nld", "nno", "rum", "ron", "spa", "swe"]))
     assert preprocess("L'eau coulait", keep_stopwords=False, language="fra") == ["eau", "coul"]
 
 
@@ -73,9 +74,10 @@ def test_stemming_keeps_case_and_never_empties_a_word():
 
 
 def test_every_language_that_nltk_stems_is_stemmed():
-    assert {*_SNOWBALL.values(), "english", "porter"} == set(SnowballStemmer.languages)
-    for code, name in _SNOWBALL.items():
-        assert stemmer(code)("informationen") == SnowballStemmer(name).stem("informationen")
+    codes = {name.lower(): code for code, name in Locale("en").languages.items()}
+    for name in set(SnowballStemmer.languages) - {"english", "porter"}:
+        assert can_stem(codes[name])
+        assert stemmer(codes[name])("informationen") == SnowballStemmer(name).stem("informationen")
     assert not can_stem("sr")
     assert stemmer("sr")("kućama") == "kućama"
 

@@ -48,11 +48,10 @@ def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
     return with_column(vectors, lexical_overlap(counts)) if method.endswith("Lex") else vectors
 
 
-def variant_counts(tokens: Tokens, variant: Variant, lowercase: bool = False) -> PairCounts:
+def variant_counts(tokens: Tokens, variant: Variant) -> PairCounts:
     """The n-gram counts of tokenised pairs, after the variant's preprocessing."""
-    check_switches(keep_stopwords=variant.keep_stopwords)
-    stop_words = frozenset() if variant.keep_stopwords else tokens.stop_words()
-    kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
+    stop_words = () if variant.keep_stopwords else tokens.stop_words()
+    kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem)
     return kept.pair_counts(variant.ngram)
 
 

@@ -152,7 +152,7 @@ class LinearSVM(ScoresInOrder, ClassifierMixin, BaseEstimator):
         labels = _two_classes(y, n_pairs)
         C = svmlight_c(vectors, weights) if self.C == "svmlight" else float(self.C)
         weights = _with_class_weights(weights, labels, self.class_weight)
-        if sparse.issparse(vectors):  # liblinear needs 32-bit indices, which this constructor picks
+        if not isinstance(vectors, np.ndarray):  # rebuilt with the 32-bit indices of liblinear
             parts = (vectors.data, vectors.indices, vectors.indptr)
             vectors = sparse.csr_matrix(parts, vectors.shape)
         solver = LinearSVC(
