@@ -13,7 +13,13 @@ from pairsim.tools.running.result_checks import Outcome, check_table
 RECORDS = [json.loads(path.read_bytes()) for path in sorted(RESULTS.glob("*_provenance.json"))]
 STATED = {file: record for record in RECORDS for file in record["tolerances"]}
 # Tables that rest on few pairs, or on a network trained anew. They get a larger alteration.
-NOISY = {"08_calibration": 2, "08_calibration_test": 5, "10_imbalance": 4, "finetuning": 8}
+NOISY = {
+    "06_by_split": 2,
+    "08_calibration": 2,
+    "08_calibration_test": 5,
+    "10_imbalance": 4,
+    "finetuning": 8,
+}
 
 
 def differences(new, old, file="01_table.csv", tolerance=None, unit=None):
@@ -73,7 +79,7 @@ def test_an_alteration_of_any_number_is_noticed(file):
         ("10_imbalance", 0, "false_alarms", 0.05, True),
         ("03_main", 1, "score", 73.16, False),  # what SVM-Light itself scores
         ("03_main", 1, "p", 0.95, False),
-        ("06_table3", 0, "r", 0.66, False),
+        ("06_table3", 0, "r", 0.83, False),
         ("08_calibration", 0, "observed", 12.7, False),  # two pairs of a tenth
         ("finetuning_scores", 0, "score", 87, False),
         ("finetuning_behaviour", 1, "right", 6, False),
