@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairsim.course.exercise import Arguments, Exercise, Failure, Hint
-from pairsim.course.exercises.sentences import LENGTHS, has_repeats, random_pair, split_pairs
+from pairsim.course.exercise import Arguments, Exercise
+from pairsim.course.exercises.sentences import LENGTHS, random_pair, split_pairs
 from pairsim.course.hints import ROUNDED, hint_for_inputs
 from pairsim.course.judges import judge_dictionary
 from pairsim.paraphrase.svm import svmlight_c
@@ -62,10 +62,6 @@ def _judge_counts(result: Any, expected: dict[str, int]) -> str:
     return judge_dictionary(result, expected)
 
 
-def _has_non_string_keys(failure: Failure) -> bool:
-    return any(not isinstance(key, str) for key in failure.result)
-
-
 _COUNT_NGRAMS = Exercise(
     function="count_ngrams",
     worked_example="""
@@ -86,7 +82,6 @@ _COUNT_NGRAMS = Exercise(
     sizes=LENGTHS,
     judge=_judge_counts,
     hints=[
-        Hint("Write each n-gram as one string, with spaces.", _has_non_string_keys),
         hint_for_inputs(lambda tokens, n: len(tokens) < n, "The sentence is shorter than n."),
         hint_for_inputs(lambda tokens, n: _has_capitals(tokens), _CAPITALS),
         hint_for_inputs(lambda tokens, n: n > 2, "n can be larger than 2."),
@@ -117,10 +112,6 @@ def _judge_vector(result: Any, expected: dict[str, int]) -> str:
     return judge_dictionary(nonzero, expected)
 
 
-def _only_values_are_wrong(failure: Failure) -> bool:
-    return failure.result.keys() == failure.case.expected.keys()
-
-
 _DISSIMILARITY = Exercise(
     function="dissimilarity",
     worked_example="""
@@ -137,10 +128,6 @@ _DISSIMILARITY = Exercise(
     judge=_judge_vector,
     hints=[
         hint_for_inputs(lambda a, b, _: not a or not b, "A sentence may be empty."),
-        Hint(
-            "Check the value of a repeated word, for each weighting and in each sentence.",
-            _only_values_are_wrong,
-        ),
         hint_for_inputs(lambda a, b, _: _has_capitals(a, b), _CAPITALS),
     ],
     may_change_input=True,
@@ -215,10 +202,6 @@ _LEX = Exercise(
         ROUNDED,
         hint_for_inputs(lambda a, b: not a and not b, "Both sentences are empty."),
         hint_for_inputs(lambda a, b: not a or not b, "One sentence is empty."),
-        hint_for_inputs(
-            lambda a, b: has_repeats(list(a.elements()), list(b.elements())),
-            "A repeated word counts once in the numerator, but every time in the lengths.",
-        ),
         hint_for_inputs(_has_capitals, _CAPITALS),
     ],
     may_change_input=True,

@@ -92,10 +92,6 @@ def _random_items(rng: np.random.Generator, n_items: int) -> Arguments:
     return items, squared if rng.random() < 0.7 else unequal
 
 
-def _sizes_differ(items: Items, distance: Distance) -> bool:
-    return len({len(item) for item in items if len(item) > 1}) > 1
-
-
 _ITEMS: list[Arguments] = [
     ([[1.0, 2.0], [3.0, 3.0], [5.0, 2.0]], squared),
     ([[0.0, 1.0, 1.0, 4.0], [2.0, 3.0], [5.0, 5.0, 4.0]], squared),
@@ -105,10 +101,6 @@ _ITEMS: list[Arguments] = [
 _DISAGREEMENT_HINTS = [
     ROUNDED,
     hint_for_inputs(lambda items, distance: distance is unequal, "Use the `distance` argument."),
-    hint_for_inputs(
-        lambda items, distance: any(len(item) < 2 for item in items),
-        "Leave out items with fewer than two ratings: they have no pair to compare.",
-    ),
     hint_for_inputs(
         lambda items, distance: any(rating % 1 for item in items for rating in item),
         "Ratings are not always whole numbers.",
@@ -129,10 +121,7 @@ _OBSERVED = Exercise(
     examples=_ITEMS,
     random_input=_random_items,
     sizes=_N_ITEMS,
-    hints=[
-        *_DISAGREEMENT_HINTS,
-        hint_for_inputs(_sizes_differ, "Items differ in size. Give each rating the same weight."),
-    ],
+    hints=_DISAGREEMENT_HINTS,
     may_change_input=True,
 )
 
@@ -149,9 +138,7 @@ _EXPECTED = Exercise(
     examples=_ITEMS,
     random_input=_random_items,
     sizes=_N_ITEMS,
-    hints=[
-        *_DISAGREEMENT_HINTS,
-    ],
+    hints=_DISAGREEMENT_HINTS,
     may_change_input=True,
 )
 

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pairsim.course.exercise import Arguments, Exercise, SecondCall
-from pairsim.course.exercises.sentences import LENGTHS, has_repeats, random_pair, split_pairs
+from pairsim.course.exercises.sentences import LENGTHS, random_pair, split_pairs
 from pairsim.course.hints import ROUNDED, hint_for_inputs
 from pairsim.course.judges import as_number
 from pairsim.similarity.features import cwasa, pair_features
@@ -49,7 +49,6 @@ _JACCARD = Exercise(
     hints=[
         ROUNDED,
         _EMPTY,
-        hint_for_inputs(has_repeats, "A set contains a repeated word only once."),
     ],
 )
 
@@ -166,7 +165,8 @@ _CWASA = Exercise(
             lambda cosines: cosines.size == 0, "Either sentence may have no known word."
         ),
         hint_for_inputs(
-            lambda cosines: has_repeats(cosines.ravel()), "Two links may have the same cosine."
+            lambda cosines: np.unique(cosines).size < cosines.size,
+            "Two links may have the same cosine.",
         ),
     ],
     may_change_input=True,

@@ -13,7 +13,7 @@ def random_pair(
 ) -> tuple[list[str], list[str]]:
     """A sentence of `length` words and one of up to that many, in either order."""
     in_use = rng.choice(words, min(length + 2, len(words)), replace=False)
-    # Without some that have no repeats, a hint about repeats would seem to fit every mistake.
+    # Some sentences have no repeats, so that a failure need not involve one.
     may_repeat = length > len(in_use) or rng.random() < 0.6
     shorter = rng.integers(length // 2, length + 1)
     first = rng.choice(in_use, length, replace=may_repeat).tolist()
@@ -23,7 +23,3 @@ def random_pair(
 
 def split_pairs(*pairs: tuple[str, str]) -> list[tuple[list[str], list[str]]]:
     return [(first.split(), second.split()) for first, second in pairs]
-
-
-def has_repeats(*sentences: Sequence[str]) -> bool:
-    return any(len(set(words)) < len(words) for words in sentences)
