@@ -20,7 +20,7 @@ import pairsim
 from pairsim.corpora.sources import data_folder
 from pairsim.files import ROOT
 
-LAST_RELEASE = "55eab03"
+LAST_RELEASE = "1dfa42c"
 COMBINED = """
 import time
 import nltk.stem
@@ -28,8 +28,19 @@ from pairsim import CombinedClassifier, load_corpus
 pairs = load_corpus("msrp")
 train, test = pairs[pairs.split == "train"], pairs[pairs.split == "test"]
 start = time.perf_counter()
-said = CombinedClassifier().fit(train, train.label).predict(test)
-print(time.perf_counter() - start, "".join(map(str, said)))
+predictions = CombinedClassifier().fit(train, train.label).predict(test)
+print(time.perf_counter() - start, "".join(map(str, predictions)))
+"""
+GRID = """
+import time
+import nltk.stem
+from pairsim import load_corpus, protocol_splits
+from pairsim.paraphrase.grid import run_grid
+pairs = load_corpus("msrp")
+splits = protocol_splits(pairs, "test") + protocol_splits(pairs, "folds")
+start = time.perf_counter()
+scores = run_grid(pairs, pairs.label, splits)
+print(time.perf_counter() - start, f"{scores.accuracy.mean():.1f}")
 """
 
 
@@ -64,12 +75,19 @@ def report_on(rows: pd.DataFrame, env: dict[str, str] | None = None) -> str:
         path = Path(folder, "rows.csv")
         rows.to_csv(path, index=False)
         seconds, memory = command("analyse", str(path), env=env)
-    return f"{seconds:.0f} s and {memory:.2f} GB"
+    return f"{seconds:.1f} s and {memory:.2f} GB"
 
 
 def analyse() -> str:
     """The report on 1,000 labelled pairs of MSRP."""
     return report_on(pairsim.load_corpus("msrp")[["text_a", "text_b", "label"]].head(1000))
+
+
+def small_report() -> str:
+    """The report on 30 items with three simulated ratings each, beside the last release's."""
+    rows = generated_crowd(30, 3, 3)
+    with release(LAST_RELEASE) as old:
+        return f"{report_on(rows)}, against {report_on(rows, old)}"
 
 
 def crowd() -> str:
@@ -81,23 +99,26 @@ def crowd() -> str:
     return f"{report_on(rows)}, against {before}; ten times the ratings in {tenfold}"
 
 
-def combined() -> str:
-    """`CombinedClassifier` on MSRP, from raw text to predictions: medians of five, in turns."""
-    times, answers = [], set()
+def beside_release(script: str, turns: int) -> str:
+    """Run a script that prints its seconds and its result, in turns with the last release."""
+    times, results = [], set()
     with release(LAST_RELEASE) as old:
-        for env in [None, old] * 5:
-            output = subprocess.check_output([sys.executable, "-c", COMBINED], env=env)
-            seconds, said = output.split()
+        for env in [None, old] * turns:
+            output = subprocess.check_output([sys.executable, "-c", script], env=env)
+            seconds, result = output.split()
             times.append(float(seconds))
-            answers.add(said)
+            results.add(result)
     ours, theirs = median(times[::2]), median(times[1::2])
-    same = "the same" if len(answers) == 1 else "OTHER"
-    return f"{ours:.2f} s against {theirs:.2f} s: {theirs / ours:.2f} times faster; {same} answers"
+    same = "the same" if len(results) == 1 else "OTHER"
+    return f"{ours:.2f} s against {theirs:.2f} s: {theirs / ours:.2f} times faster; {same} results"
 
 
-def notebooks() -> str:
-    """The default run on the real corpora, beside the last release's."""
-    ours, _ = command("run", "--data", "real")
+def notebooks(*names: str) -> str:
+    """A run on the real corpora, beside the last release's. By default, all numbered notebooks."""
+    ours, memory = command("run", *names, "--data", "real")
     with release(LAST_RELEASE) as old:
-        theirs, _ = command("run", "--data", "real", env=old)
-    return f"{ours:.0f} s against {theirs:.0f} s: {ours / theirs:.2f} times as long"
+        theirs, old_memory = command("run", *names, "--data", "real", env=old)
+    return (
+        f"{ours:.0f} s and {memory:.2f} GB against {theirs:.0f} s and {old_memory:.2f} GB: "
+        f"{ours / theirs:.2f} times as long"
+    )

@@ -7,11 +7,13 @@ that process's peak, data included. Linux and macOS only.
 import gc
 import multiprocessing
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -26,6 +28,8 @@ import pairsim
 from pairsim.embeddings import train_vectors
 from pairsim.pairs import sentence_groups, sentences_of
 from pairsim.paraphrase.grid import METHODS, VARIANTS, Variant, run_grid
+
+HERE = Path(__file__).parent
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -74,10 +78,10 @@ def svc_trial() -> tuple[float, float, str]:
     pairs = pairsim.load_corpus("msrp")
     model = pairsim.DissimilaritySVC()
     train, test = pairs[pairs.split == "train"], pairs[pairs.split == "test"]
-    ours, said = timed(lambda: model.fit(train, train.label).predict(test))
+    ours, predictions = timed(lambda: model.fit(train, train.label).predict(test))
     default = Variant(1, False, True, True)
     baseline, expected = timed(lambda: plain.classify(train, test, "DissLex", default))
-    return ours, baseline, f"{np.mean(said == expected):.1%} equal predictions"
+    return ours, baseline, f"{np.mean(predictions == expected):.1%} equal predictions"
 
 
 def features_trial() -> tuple[float, float, str]:
@@ -101,8 +105,13 @@ def fit_and_predict(name: str, n_pairs: int) -> tuple[float, float]:
 def scaling(name: str, n_pairs: int) -> str:
     small, _ = alone(fit_and_predict, name, n_pairs // 10)
     large, memory = alone(fit_and_predict, name, n_pairs)
+    script = f"import run; print(*run.fit_and_predict({name!r}, {n_pairs}))"
+    with commands.release(commands.LAST_RELEASE) as old:
+        output = subprocess.check_output([sys.executable, "-c", script], env=old, cwd=HERE)
+    old_seconds, old_memory = map(float, output.split())
     return (
-        f"{n_pairs:,} generated pairs in {large:.1f} s and {memory:.2f} GB; "
+        f"{n_pairs:,} generated pairs in {large:.1f} s and {memory:.2f} GB, against "
+        f"{old_seconds:.1f} s and {old_memory:.2f} GB; "
         f"{large / small:.1f} times the {small:.1f} s of {n_pairs // 10:,}"
     )
 
@@ -172,9 +181,12 @@ BENCHMARKS: dict[str, Callable[[], str]] = {
     "alpha": alpha,
     "mine": mine,
     "align": align,
-    "combined": commands.combined,
+    "release_grid": partial(commands.beside_release, commands.GRID, 3),
+    "combined": partial(commands.beside_release, commands.COMBINED, 5),
     "analyse": commands.analyse,
+    "small_report": commands.small_report,
     "crowd": commands.crowd,
+    "french": partial(commands.notebooks, "05", "06"),
     "notebooks": commands.notebooks,
 }
 
