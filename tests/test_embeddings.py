@@ -20,7 +20,7 @@ def trained():
     ("name", "options"),
     [("v.txt", {}), ("v.bin", {"binary": True}), ("glove.txt", {"write_header": False})],
 )
-def test_files_that_gensim_wrote_come_back(tmp_path, trained, name, options):
+def test_files_that_gensim_wrote_are_read(tmp_path, trained, name, options):
     trained.save_word2vec_format(str(tmp_path / name), **options)
     loaded = load_vectors(tmp_path / name, "fr")
     assert loaded.index_to_key == trained.index_to_key

@@ -32,7 +32,7 @@ def read_sheets(folder: str | Path, fewest: int = 2) -> pd.DataFrame:
         if fewest == 0 and "too few filled sheets" in str(error):
             print(error.without_advice)
             return pd.DataFrame()
-        how_to_go_on = "Put this right in the folder of sheets, then run this cell again."
+        how_to_go_on = "Correct this in the folder of sheets, then run this cell again."
         raise SheetError(f"{error.without_advice} {how_to_go_on}") from None
     ratings = reading.data
     for rater, count in ratings.scores.count().items():

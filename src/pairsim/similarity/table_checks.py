@@ -138,7 +138,8 @@ def _beyond_a_gap(given: ScoreList, values: np.ndarray) -> np.ndarray:
 def _columns_without_ratings(table: np.ndarray, are_words: bool) -> Iterator[tuple[int, str]]:
     """Each full column that numbers the rows or is off the scale as a whole, with the cause."""
     is_filled = np.isfinite(table)
-    for column in np.flatnonzero(is_filled.sum(axis=0) >= max(FEWEST_ROWS, 0.9 * len(table))):
+    is_full = is_filled.sum(axis=0) >= max(FEWEST_ROWS, 0.9 * len(table))
+    for column in np.flatnonzero(is_full).tolist():
         own = table[is_filled[:, column], column]
         others = np.delete(table, column, axis=1)
         others = others[np.isfinite(others)]

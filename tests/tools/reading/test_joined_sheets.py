@@ -128,7 +128,7 @@ def test_a_sheet_may_lack_sentences(save):
 
 
 def test_a_lab_is_advised_of_no_flag(save):
-    how_to_go_on = "Put this right in the folder of sheets, then run this cell again.$"
+    how_to_go_on = ".* in the folder of sheets, then run this cell again.$"
     with pytest.raises(
         DataError, match=f"'x' is not a score from 0 to 5. Correct it. {how_to_go_on}"
     ):

@@ -113,7 +113,7 @@ ODD = ["- Yes, he said.", "=1+1 is two.", "+ a bit", "@home now", "'Tis so.", "'
 
 @pytest.mark.parametrize("table", [GOLD, CANDIDATES, ALIGNED])
 @pytest.mark.parametrize("has_our_ids", [True, False])
-def test_a_guarded_sentence_comes_back(save, table, has_our_ids):
+def test_a_guarded_sentence_is_read(save, table, has_our_ids):
     table = table[: len(ODD)].assign(text_a=ODD, text_b=ODD[::-1])
     if has_our_ids:
         table = table.assign(id=list(map(pair_id, ODD, ODD[::-1])))

@@ -218,7 +218,7 @@ PIECES = ["été", "None", "a,b", "c;d", '"', 'say "x"', "l’eau", "\n", "\t", 
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_what_other_libraries_write_comes_back(read, seed):
+def test_what_other_libraries_write_is_read(read, seed):
     draw = random.Random(seed)
 
     def sentence():

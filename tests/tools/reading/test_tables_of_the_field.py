@@ -92,7 +92,7 @@ def test_an_ordinary_file_is_read_and_alpha_accepts_it(case, options, expected):
 @pytest.mark.parametrize(
     ("case", "steps", "expected"),
     [
-        ("a_slip_of_44.csv", [("line 8: 44 is far", {"missing": [44]})], None),
+        ("typing_error_44.csv", [("line 8: 44 is far", {"missing": [44]})], None),
         ("A1_A2_Session.csv", [("'Session' may be", {"annotators": ["A1", "A2"]})], 0.849),
         ("A1_A2_Resolved.csv", [("'Resolved' may be", {"annotators": ["A1", "A2"]})], 0.849),
         ("names_Session.csv", [("'Session' is unrelated", {"annotators": [2, 3, 4]})], 0.817),
@@ -224,7 +224,7 @@ def test_a_dataframe_is_checked_as_a_file_is(index):
         with pytest.raises(DataError, match="'(row|average)' may be no annotator"):
             function(pd.read_csv(CASES / "row_numbers_and_mean.csv", index_col=index))
         with pytest.raises(DataError, match="row 6, column .*: 44 is far"):
-            function(pd.read_csv(CASES / "a_slip_of_44.csv").select_dtypes("number"))
+            function(pd.read_csv(CASES / "typing_error_44.csv").select_dtypes("number"))
 
 
 def test_the_manuals_recipe_reshapes_a_column_for_each_point(monkeypatch):

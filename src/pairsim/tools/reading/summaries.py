@@ -51,7 +51,9 @@ def is_a_total(name: str, values: np.ndarray, above: pd.DataFrame) -> bool:
     is_far_above = values > 2 * above.max(axis=1).clip(lower=1)
     is_between_steps = (values % 0.5 > 0) & ~(above % 0.5 > 0).any(axis=1)
     could_be_scores = np.where(is_far_above | is_between_steps, np.nan, values)
-    return np.isnan(could_be_scores).all() or _equals_its_statistic(name, could_be_scores, above)
+    return bool(np.isnan(could_be_scores).all()) or _equals_its_statistic(
+        name, could_be_scores, above
+    )
 
 
 def _equals_its_statistic(name: str, values: np.ndarray, scores: pd.DataFrame) -> bool:

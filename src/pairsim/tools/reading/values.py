@@ -1,4 +1,4 @@
-"""What a cell means: a number, a yes or a no, a word of the user's, or nothing."""
+"""What a cell means: a number, a yes or a no, one of the user's words, or nothing."""
 
 import math
 import re
