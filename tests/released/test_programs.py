@@ -23,6 +23,15 @@ def test_a_solved_lab_passes_its_checks(programs, replay, lab, checks):
     assert replay(path).count(" passed.\n") == checks
 
 
+def test_lab_3_runs_for_a_student_who_works_alone(unpack, replay, tmp_path):
+    sheet = pd.read_csv(unpack("v4/handouts.zip") / "rating_sheet.csv")
+    sheet["score"] = list("512345310552150342032335404315")  # near the simulated raters' scores
+    (tmp_path / "ratings").mkdir()
+    sheet.to_csv(tmp_path / "ratings" / "owl.csv", index=False)
+    shown = replay(unpack("v4/programs.zip") / "lab3_agreement.ipynb")
+    assert "Simulated ratings and yours gave" in shown
+
+
 def test_every_exercise_of_the_students_copies_gets_the_courses_check(unpack):
     labs = sorted(unpack("v4/handouts.zip").glob("lab*.ipynb"))
     added = [sum("exercise" in cell.metadata for cell in HandIn(p).notebook.cells) for p in labs]
