@@ -31,8 +31,7 @@ _HEADER_THEN_CONTROL_BYTE = re.compile(rb"\d+ \d+\n.*[\0-\x08]", re.DOTALL)
 _HEAD = 100_000  # bytes that show a file's format
 _NO_VECTOR = -1
 ENOUGH_COVERAGE = 0.5
-_CLEARLY_ENOUGH = 0.65
-_GLANCE = 200  # sentences that show whether the coverage is worth counting in full
+_ENOUGH_SENTENCES = 500  # to estimate the coverage
 
 
 def word_vectors(
@@ -65,10 +64,8 @@ def coverage(vectors: "KeyedVectors", sentences: Sequence[str], language: str) -
 
 
 def _check_coverage(vectors: "KeyedVectors", sentences: Sequence[str], language: str) -> None:
-    spread_out = sentences[:: max(len(sentences) // _GLANCE, 1)]
-    if coverage(vectors, spread_out, language) > _CLEARLY_ENOUGH:
-        return
-    share = coverage(vectors, sentences, language)
+    spread_out = sentences[:: len(sentences) // _ENOUGH_SENTENCES + 1]
+    share = coverage(vectors, spread_out, language)
     if share < ENOUGH_COVERAGE:
         warnings.warn(
             f"The word vectors cover only {share:.1%} of the words in the sentences, so WAVG and "
@@ -140,7 +137,7 @@ def _is_binary(path: Path, head: bytes) -> bool:
 
 
 def _rows(lines: Iterable[str]) -> Iterator[_Row]:
-    """Each line's number and cells. A no-break space is no separator: in fastText it is a word."""
+    """Each line's number and cells. In fastText, the no-break space is a word."""
     for number, line in enumerate(lines, start=1):
         spaced = line.lstrip(BYTE_ORDER_MARK).rstrip("\n").replace("\t", " ")
         cells = [cell for cell in spaced.split(" ") if cell]

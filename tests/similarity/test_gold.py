@@ -5,7 +5,7 @@ import pytest
 from pairsim import DataError, load_corpus
 from pairsim.corpora.named import corpus_files
 from pairsim.similarity.gold import adjudicate, consensus, gold_table
-from pairsim.similarity.scale import PAPER_SCALE, is_stray
+from pairsim.similarity.scale import PAPER_SCALE, avg_scale
 
 SCORES = pd.DataFrame(
     {"Ana": [4, 2, 0], "Bo": [5, 2, 5], "Cy": [5, np.nan, 2]}, pd.Index(list("xyz"), name="id")
@@ -45,7 +45,7 @@ def test_on_the_papers_scale_avg_is_in_whole_points(french_sample):
 
 
 @pytest.mark.parametrize(
-    ("points", "slip"),
+    ("points", "stray"),
     [
         (np.arange(11) / 2, 3.7),
         (np.arange(1, 8), 3.5),
@@ -54,16 +54,12 @@ def test_on_the_papers_scale_avg_is_in_whole_points(french_sample):
         (np.arange(2), 0.1),
     ],
 )
-def test_a_stray_score_is_found_and_changes_no_other_items_avg(points, slip):
+def test_a_stray_score_changes_no_other_items_avg(points, stray):
     scores = np.random.default_rng(0).choice(points.astype(float), (60, 3))
     clean = gold_table(pd.DataFrame(scores))["Avg"]
-    assert not is_stray(scores.ravel()).any()
-    scores[0, 0] = slip
-    assert np.flatnonzero(is_stray(scores.ravel())).tolist() == [0]
+    scores[0, 0] = stray
     assert gold_table(pd.DataFrame(scores))["Avg"][1:].equals(clean[1:])
 
 
-def test_a_rare_half_point_and_a_sliders_scores_are_no_strays():
-    assert not is_stray(np.array([*range(6)] * 20 + [2.5])).any()
-    for top in (1, 5, 100):
-        assert not is_stray(np.random.default_rng(0).uniform(0, top, 300).round(2)).any()
+def test_a_sliders_scores_are_not_rounded():
+    assert avg_scale(np.random.default_rng(0).uniform(0, 100, (100, 3)).round(2)) is None

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from pairsim import DataError, agreement, alpha
-from pairsim.similarity.agreement import agrees_with_nobody
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -80,7 +79,7 @@ def test_a_column_of_no_scores_is_named(top, extra):
 def test_right_tables_raise_no_alarm(shape):
     for seed in range(10):
         scores = simulated(*shape, seed=seed)
-        assert alpha(scores) > 0.3 and agrees_with_nobody(scores).empty
+        assert alpha(scores) > 0.3
 
 
 def test_rankings_and_a_lenient_annotator_raise_no_alarm():
@@ -90,17 +89,19 @@ def test_rankings_and_a_lenient_annotator_raise_no_alarm():
     assert alpha(scores.assign(A0=scores["A0"] + 3)) < alpha(scores)
 
 
-@pytest.mark.parametrize("shape", [(60, 3), (60, 5), (1000, 40, 4)])
-def test_who_agrees_with_nobody_is_found(shape):
+@pytest.mark.parametrize("shape", [(60, 3), (60, 5), (300, 5, 2), (60, 30)])
+def test_an_unrelated_column_is_named(shape):
     scores = simulated(*shape)
     shuffled = scores["A1"].dropna().sample(frac=1, random_state=0).to_numpy()
     for faulty in (5 - scores["A1"], pd.Series(shuffled, scores["A1"].dropna().index)):
-        assert agrees_with_nobody(scores.assign(A1=faulty)).index.tolist() == ["A1"]
+        with pytest.raises(DataError, match="'A1' is unrelated"):
+            alpha(scores.assign(A1=faulty))
+        assert alpha(scores.assign(A1=faulty), as_is=True) < alpha(scores)
 
 
 def test_of_two_who_disagree_neither_is_singled_out():
     scores = simulated(60, 2)
-    assert agrees_with_nobody(scores.assign(A1=5 - scores["A1"])).empty
+    assert alpha(scores.assign(A1=5 - scores["A1"])) < 0
 
 
 def test_columns_that_were_added_to_an_array_by_name_are_meant():

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from pairsim.errors import DataError
-from pairsim.evaluation import bootstrap_draws, middle_95
+from pairsim.evaluation import bootstrap_draws, middle_95, pearson
 from pairsim.similarity import coefficients
 from pairsim.similarity.score_list import ScoreList, points_of
-from pairsim.similarity.table_checks import check_table, unrelated_columns
+from pairsim.similarity.table_checks import check_table
 
 LEVELS = ("interval", "ordinal", "nominal", "ratio")
 _ORDER = (
@@ -46,10 +46,11 @@ def alpha(scores: ArrayLike, level: str = "interval", as_is: bool = False) -> fl
     Raises
     ------
     DataError
-        If no item has two scores, if all scores are equal, or if a cell is no number. The nominal
-        and ratio levels also refuse large tables of continuous scores. A DataFrame is checked as
-        a file is: for a score that is off the scale, a column that is unrelated to the others or
-        derived from them, and a table that is transposed or holds counts. An array is not checked.
+        If no item has two scores, if all scores are equal, or if a cell is not a number. The
+        nominal and ratio levels also refuse large tables of continuous scores. A DataFrame is
+        checked as a file is: for a score that is off the scale, a column that is unrelated to the
+        others or derived from them, and a table that is transposed or holds counts. An array is
+        not checked.
 
     See Also
     --------
@@ -207,11 +208,13 @@ def _with_intervals(
 
 def against_the_rest(scores: pd.DataFrame) -> pd.DataFrame:
     """Each annotator against the mean of the others, on the `items` they share: `bias` and `r`."""
-    table = ScoreList.of(scores).against_the_rest()
-    return table.set_axis(pd.Index(scores.columns, name="annotator"))
-
-
-def agrees_with_nobody(scores: pd.DataFrame) -> pd.Series:
-    """The annotators whose scores are unrelated to those of others who agree, each with that r."""
-    found = unrelated_columns(ScoreList.of(scores))
-    return pd.Series(list(found.values()), scores.columns[list(found)], dtype=float, name="r")
+    given = ScoreList.of(scores)
+    shared = given.only(given.n[given.item] > 1)
+    item_totals = shared.by_item(shared.value)[shared.item]
+    others_means = ((item_totals - shared.value) / (shared.n[shared.item] - 1)).round(9)
+    ends = np.bincount(shared.person, minlength=given.shape[1]).cumsum()[:-1]
+    rows = [
+        (len(own), np.mean(own - rest) if len(own) else np.nan, pearson(own, rest))
+        for own, rest in np.split(np.array([shared.value, others_means]), ends, axis=1)
+    ]
+    return pd.DataFrame(rows, pd.Index(scores.columns, name="annotator"), ["items", "bias", "r"])

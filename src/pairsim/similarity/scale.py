@@ -1,4 +1,4 @@
-"""The scale that scores lie on, and the few that stray from it."""
+"""The scale that scores lie on."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,18 +19,12 @@ def avg_scale(scores: ArrayLike | ScoreList) -> np.ndarray | None:
     if _is_paper_scale(given.value):
         means = given.mean[given.n > 0]
         return np.union1d(PAPER_SCALE, np.floor(means + 0.5))  # an error such as 44 can lie beyond
-    return points_of(given.value[~is_stray(given.value)])
-
-
-def is_stray(values: np.ndarray) -> np.ndarray:
-    """Which of the scores fall between the steps that nearly all keep to, as 3.7 among halves."""
-    if _is_paper_scale(values):
-        between = _is_between(values, start=0, step=0.5)
-        return between if between.sum() <= _most_typing_errors(values) else np.zeros_like(between)
-    points = points_of(_common(values))
+    points = points_of(_common(given.value))
     if points is None or len(points) < 2:
-        return np.zeros(len(values), dtype=bool)
-    return _is_between(values, start=points[0], step=points[1] - points[0])
+        return points_of(given.value)
+    # A rare score on one of the steps extends the scale. One between them is a typing error.
+    steps = (given.value - points[0]) / (points[1] - points[0])
+    return points_of(given.value[np.abs(steps - steps.round()) <= 1e-4])
 
 
 def _most_typing_errors(values: np.ndarray) -> int:
@@ -53,8 +47,3 @@ def _common(values: np.ndarray) -> np.ndarray:
     rarest_first = np.argsort(counts, kind="stable")
     is_rare = counts[rarest_first].cumsum() <= _most_typing_errors(values)
     return distinct[rarest_first[~is_rare]]
-
-
-def _is_between(values: np.ndarray, start: float, step: float) -> np.ndarray:
-    steps = (values - start) / step
-    return np.abs(steps - steps.round()) > 1e-4

@@ -74,21 +74,6 @@ class ScoreList:
         """For each item, the sum of `amounts`, which has a number for each score."""
         return np.bincount(self.item, amounts, minlength=self.shape[0])
 
-    def against_the_rest(self) -> pd.DataFrame:
-        """Each column against the mean of the others, on the `items` they share: `bias` and `r`."""
-        shared = self.only(self.n[self.item] > 1)
-        own, person = shared.value, shared.person
-        rest = (shared.by_item(own)[shared.item] - own) / (shared.n[shared.item] - 1)
-        items = np.bincount(person, minlength=self.shape[1])
-
-        def mean(amounts: np.ndarray) -> np.ndarray:
-            return np.bincount(person, amounts, len(items)) / np.where(items, items, np.nan)
-
-        x, y = own - mean(own)[person], rest - mean(rest)[person]
-        spread = np.sqrt(mean(x * x) * mean(y * y))
-        r = mean(x * y) / np.where(spread > 1e-9, spread, np.nan)
-        return pd.DataFrame({"items": items, "bias": mean(own - rest), "r": r.clip(-1, 1)})
-
     def only(self, is_kept: np.ndarray) -> "ScoreList":
         """The same table with the other scores emptied."""
         return replace(

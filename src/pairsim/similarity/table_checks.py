@@ -5,23 +5,21 @@ to the others, and for a column that is derived from them. `doubts` runs them, w
 structure, on files, sheets and DataFrames alike. A check only asks; it never changes the data.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, ndtri
+from scipy.special import bdtr
 
 from pairsim.errors import DataError
-from pairsim.similarity import table_structure
 from pairsim.similarity.column_names import unlike_annotators
 from pairsim.similarity.score_list import ScoreList, cell_name, is_number
-from pairsim.similarity.table_structure import FEWEST_ROWS
+from pairsim.similarity.table_structure import FEWEST_ROWS, other_layout, transposed
 
 MOST_ROWS = 1000  # that are looked at to judge a column
 _MOST_COLUMNS = 300  # a wider table is a crowd's, where one column matters little
-_FALSE_ALARMS = 0.005  # the chance of naming anyone among annotators who all agree equally
 _FALSE_COPIES = 0.02  # how many pairs of annotators may be expected to match by chance
 _MEANS_MISSING = r"\s*(|#?[nN]/[aA]|NA|<NA>|nan|NaN|None|NULL|null|[-–.?])\s*"
 
@@ -38,48 +36,34 @@ class Doubt(NamedTuple):
     position: int = 0
 
 
-def first_doubt(
-    given: ScoreList, items: pd.Index, names: list[str], settled: Container[str] = ()
-) -> Doubt | None:
-    """The first doubt that is about nothing `settled`. `names` are those of the columns."""
-    unsettled = (doubt for doubt in doubts(given, items, names) if doubt.about not in settled)
-    return next(unsettled, None)
-
-
 def doubts(given: ScoreList, items: pd.Index, names: list[str]) -> Iterator[Doubt]:
     """Every doubt about a table. Those that would explain the later ones come first."""
-    if cause := table_structure.transposed(given, items, names):
-        yield Doubt("orientation", cause)
     table = _sample(given)
-    if table.size and not given.words:
-        if cause := table_structure.cross_table(table, items, names):
-            yield Doubt("layout", cause)
-        if cause := table_structure.equal_sums(table):
-            yield Doubt("layout", cause)
+    if cause := transposed(given, items, names):
+        yield Doubt("orientation", cause)
+    if table.size and not given.words and (cause := other_layout(table, items, names)):
+        yield Doubt("layout", cause)
     for name in unlike_annotators(names):
-        yield Doubt("name", f"{name!r} may be no annotator, to judge by its name.")
-    for column, cause in _columns_without_ratings(table, given.words):
-        yield Doubt("column", f"{names[column]!r} {cause}, so it may be no annotator.")
+        yield Doubt("name", f"{name!r} may not be an annotator, to judge by its name.")
+    for column in range(table.shape[1]):
+        if cause := _holds_no_ratings(table, column, given.words):
+            yield Doubt("column", f"{names[column]!r} {cause}, so it may not be an annotator.")
     if not given.words and (is_off := off_the_scale(given)).any():
         first = int(is_off.argmax())
         yield Doubt("score", f"{given.value[first]:.10g} is far from the other scores.", first)
     for one, other in _copies(table):
         pair = f"{names[one]!r} and {names[other]!r}"
         yield Doubt("column", f"{pair} have the same scores, or nearly, so one may be a copy.")
-    if given.words or not table.size:
+    if given.words or min(table.shape) < 3:
         return
     if found := find_mean(table):
         yield Doubt("column", f"{names[found[0]]!r} is the mean of other columns.")
-    for column, r in unrelated_columns(given).items():
-        n_items = np.isfinite(table[:, column]).sum()
-        # A weak annotator is no fault, nor is a crowd worker who guessed on a few items.
-        is_in_a_crowd = len(names) > 10 and n_items < 0.9 * len(table)
-        if r < min(0.3, 2.5 / np.sqrt(max(n_items, 1))) and not is_in_a_crowd:
-            yield Doubt(
-                "column",
-                f"{names[column]!r} is unrelated to the others (r = {r:z.2f}), who agree. It may "
-                "be no annotator, or its scores may have been sorted without their items.",
-            )
+    if (unrelated := _unrelated_column(table)) is not None:
+        yield Doubt(
+            "column",
+            f"{names[unrelated]!r} is unrelated to the others, who agree. It may not be an "
+            "annotator, or its scores may have been sorted without their items.",
+        )
     for column in _derived_columns(table):
         yield Doubt(
             "derived",
@@ -124,9 +108,9 @@ def _beyond_a_gap(given: ScoreList, values: np.ndarray) -> np.ndarray:
     is_crowded = (n_below >= 30) & (share_above < 0.1) & (gap * steps_below > 2 * range_below)
     is_wide = gap > np.where(is_crowded, 0.75, 2) * range_below
     is_vast = gap > 10 * range_below
-    is_few = (share_above < 0.2) | ((share_above < 0.5) & (n_below > 3) & is_vast)
-    has_lost_its_point = (distinct[:-1] <= 10) & (distinct[1:] > 100)  # 4875 for 4.875
-    for place in np.flatnonzero(is_wide & (is_few | has_lost_its_point) & (range_below > 0)):
+    # A code such as 99 may be frequent, and so may 4875 for 4.875.
+    is_a_code = is_vast & (n_below > 3) & ((share_above < 0.5) | (distinct[1:] > 100))
+    for place in np.flatnonzero(((is_wide & (share_above < 0.2)) | is_a_code) & (range_below > 0)):
         is_above = values > distinct[place]
         is_confirmed = np.mean(given.by_item(is_above)[given.item[is_above]] > 1) > 0.5
         # Annotators may all give one item the same code, but no scale has so wide a gap.
@@ -135,54 +119,43 @@ def _beyond_a_gap(given: ScoreList, values: np.ndarray) -> np.ndarray:
     return np.zeros(len(values), dtype=bool)
 
 
-def _columns_without_ratings(table: np.ndarray, are_words: bool) -> Iterator[tuple[int, str]]:
-    """Each full column that numbers the rows or is off the scale as a whole, with the cause."""
-    is_filled = np.isfinite(table)
-    is_full = is_filled.sum(axis=0) >= max(FEWEST_ROWS, 0.9 * len(table))
-    for column in np.flatnonzero(is_full).tolist():
-        own = table[is_filled[:, column], column]
-        others = np.delete(table, column, axis=1)
-        others = others[np.isfinite(others)]
-        if len(others) < FEWEST_ROWS:
-            continue
-        if cause := table_structure.numbers_the_rows(own, others, are_words):
-            yield column, cause
-        beyond = np.maximum(others.min() - own, own - others.max())
-        is_outside = np.mean(beyond > 0) > 0.5 and beyond.max() > 2 * np.ptp(others) > 0
-        is_a_share = own.min() >= 0 and own.max() <= 1 and np.mean(others > 1) > 0.4
-        if (is_outside or is_a_share) and not are_words:
-            yield column, "is on another scale than the other columns"
+def _holds_no_ratings(table: np.ndarray, column: int, are_words: bool) -> str | None:
+    """The cause, if a full column numbers the rows or is off the scale as a whole."""
+    own, others = table[:, column], np.delete(table, column, axis=1)
+    own, others = own[np.isfinite(own)], others[np.isfinite(others)]
+    if min(len(own), len(others)) < max(FEWEST_ROWS, 0.9 * len(table)):
+        return None
+    if are_words:
+        is_apart = len(set(own)) > len(own) / 2 and not np.isin(own, others).any()
+        return "holds ids or text" if is_apart else None
+    # Rankings that are sorted by one judge count up too, but the other judges use the same ranks.
+    if np.ptp(np.diff(own)) == 0 and own[1] - own[0] >= 1 and set(own) != set(others):
+        return "counts the rows"
+    beyond = np.maximum(others.min() - own, own - others.max())
+    is_outside = np.mean(beyond > 0) > 0.5 and beyond.max() > 2 * np.ptp(others) > 0
+    is_a_share = own.min() >= 0 and own.max() <= 1 and np.mean(others > 1) > 0.4
+    return "is on another scale than the other columns" if is_outside or is_a_share else None
 
 
-def unrelated_columns(given: ScoreList) -> dict[int, float]:
-    """The columns whose scores hardly follow those of others who agree, each with that r.
-
-    Their r with the rest is below half of the others' usual one, by a gap that chance does not
-    explain. It takes three annotators: of two who disagree, neither can be singled out.
-    """
-    judged = _judged(given)
-    # One such column lowers everybody's r, so the others are judged again without the worst.
-    worst = judged[judged["r"] < 0.5].nsmallest(max(len(judged) // 4, 1), "r")
-    if worst.empty:
-        return {}
-    others = _judged(given.only(~np.isin(given.person, worst.index)))
-    usual = min(others["r"].median(), 0.95)  # near 1, Fisher's z would grow without bound
-    if len(others) < 2 or usual < 0.5:
-        return {}
-    # Fisher's test of two correlations, made stricter for each column that could be named.
-    gap = np.arctanh(usual) - np.arctanh(worst["r"].clip(-0.95))
-    error = np.sqrt(1 / (worst["items"] - 3) + 2 / others["items"].sum())
-    is_significant = gap / error > -ndtri(_FALSE_ALARMS / len(judged))
-    return worst["r"][is_significant & (worst["r"] < usual / 2)].to_dict()
+def _unrelated_column(table: np.ndarray) -> int | None:
+    """The column that is uncorrelated with the others while they agree, if there is one."""
+    n_columns, share_filled = table.shape[1], np.isfinite(table).mean()
+    if n_columns > 10 and share_filled < 0.9:  # in a crowd, some always guess
+        return None
+    ranks = pd.DataFrame(table).rank()  # so that one extreme score does not decide
+    r = ranks.corr(min_periods=FEWEST_ROWS).mask(np.eye(n_columns, dtype=bool))
+    column = r.median().fillna(1).idxmin()
+    own, usual = r[column].median(), r.drop(index=column, columns=column).median().median()
+    # A correlation rests on the items that two columns share, and whose scores vary.
+    n = len(table) * share_filled**2 * min(1, 2 * _share_unlike_the_mode(table))
+    fisher_z = np.arctanh(np.clip([usual, own], -0.95, 0.95))
+    is_clearly_lower = (fisher_z[0] - fisher_z[1]) * np.sqrt(max(n - 3, 0)) > 3.5
+    is_unrelated = usual > 0.5 and is_clearly_lower and own < min(0.3, 2.5 / np.sqrt(n))
+    return column if is_unrelated else None
 
 
-def _judged(given: ScoreList) -> pd.DataFrame:
-    """Each column's `r` with the rest, if it has enough `items` to judge it by."""
-    table = given.against_the_rest().dropna()
-    # Where nearly all scores are equal, a correlation rests on the few that differ.
-    share_of_mode = pd.Series(given.value).value_counts(normalize=True).max()
-    table["items"] *= min(1, 2 * (1 - share_of_mode))
-    return table[table["items"] >= FEWEST_ROWS]
+def _share_unlike_the_mode(table: np.ndarray) -> float:
+    return 1 - pd.Series(table.ravel()).value_counts(normalize=True).max()
 
 
 def _derived_columns(table: np.ndarray) -> np.ndarray:
@@ -227,22 +200,19 @@ def equal_as_shown(shown: np.ndarray, exact: ArrayLike) -> bool:
     return bool(np.all(np.abs(shown - exact) < 0.5001 * 10.0**-decimals))
 
 
-def _copies(table: np.ndarray) -> Iterator[tuple[int, int]]:
+def _copies(table: np.ndarray) -> np.ndarray:
     """Pairs of columns that agree exactly far more often than the usual pair does."""
-    one, other = np.triu_indices(table.shape[1], 1)
-    is_filled = np.isfinite(table).astype(float)
-    shared = (is_filled.T @ is_filled).astype(int)[one, other]
-    if not shared.any():
-        return
-    equal = np.array([(own == table.T).sum(axis=1) for own in table.T])[one, other]
-    differing = shared - equal
-    # Even with no other pair to compare, people differ a tenth as often as they would by chance.
-    shares = pd.Series(table.ravel()).value_counts(normalize=True)
-    usual = max(np.median(differing[shared > 0] / shared[shared > 0]), (1 - shares @ shares) / 10)
+    is_filled = np.isfinite(table).astype(int)
+    shared = is_filled.T @ is_filled
+    is_pair = np.triu(shared >= 10, 1)
+    if not is_pair.any():
+        return np.argwhere(is_pair)
+    differing = shared - [(own == table.T).sum(axis=1) for own in table.T]
+    # Even with no other pair to compare, two people are expected to differ now and then.
+    usual = max(np.median(differing[is_pair] / shared[is_pair]), _share_unlike_the_mode(table) / 10)
     allowed = 0.1 * shared if usual >= 0.5 else 0  # corrections, where nobody comes close by skill
-    is_unlikely = bdtr(differing, shared, usual) < _FALSE_COPIES / len(shared)
-    is_copy = (differing <= allowed) & is_unlikely & (shared >= 10)
-    yield from zip(one[is_copy], other[is_copy], strict=True)
+    is_unlikely = bdtr(differing, shared, usual) < _FALSE_COPIES / is_pair.sum()
+    return np.argwhere(is_pair & (differing <= allowed) & is_unlikely)
 
 
 def check_table(scores: ArrayLike, given: ScoreList, nominal: bool, as_is: bool) -> None:
@@ -256,19 +226,25 @@ def check_table(scores: ArrayLike, given: ScoreList, nominal: bool, as_is: bool)
             )
     if as_is or not isinstance(scores, pd.DataFrame) or _was_checked(scores, given):
         return
-    cause = _stray_word(scores, given) if given.words else None
+    if cause := next(_causes(scores, given, nominal), None):
+        advice = "Correct the table or, if it is right as it is, give as_is=True."
+        raise DataError(f"In this table, {cause}", advice=advice)
+
+
+def _causes(scores: pd.DataFrame, given: ScoreList, nominal: bool) -> Iterator[str]:
+    """Each reason to doubt a DataFrame, in words."""
+    words = pd.Series(given.vocabulary, dtype=str)
+    if (is_gap := words.str.fullmatch(_MEANS_MISSING)).any():
+        yield f"{_first_cell(scores, given, is_gap)}, which looks like a gap. Make it NaN or None."
+    if (is_respelt := words.str.strip().str.casefold().duplicated()).any():
+        yield f"{_first_cell(scores, given, is_respelt)}, a second spelling of one category."
     settled = ["score", "derived"] if nominal else []  # categories have no scale and no range
     if scores.columns.inferred_type == "mixed-integer" and scores.columns[0] == 0:
         settled += ["name", "derived"]  # named columns were added to an array's 0, 1, 2 on purpose
-    doubt = first_doubt(given, scores.index, list(map(str, scores.columns)), settled)
-    if doubt and not cause:
-        cause = doubt.cause
-        if doubt.about == "score":
-            place = cell_name(scores, given.item[doubt.position], given.person[doubt.position])
-            cause = f"{place}: {cause}"
-    if cause:
-        advice = "Correct the table or, if it is right as it is, give as_is=True."
-        raise DataError(f"In this table, {cause}", advice=advice)
+    for about, cause, score in doubts(given, scores.index, list(map(str, scores.columns))):
+        if about not in settled:
+            place = cell_name(scores, given.item[score], given.person[score])
+            yield f"{place}: {cause}" if about == "score" else cause
 
 
 def mark_as_checked(scores: pd.DataFrame, lowest: float, highest: float) -> None:
@@ -282,18 +258,7 @@ def _was_checked(scores: pd.DataFrame, given: ScoreList) -> bool:
     return given.shape[1] <= n_columns and low <= given.value.min() and given.value.max() <= high
 
 
-def _first_cell(scores: ArrayLike, given: ScoreList, is_wanted_word: np.ndarray) -> str:
-    score = is_wanted_word[given.value.astype(int)].argmax()
+def _first_cell(scores: ArrayLike, given: ScoreList, is_wanted_word: ArrayLike) -> str:
+    score = np.asarray(is_wanted_word)[given.value.astype(int)].argmax()
     place = cell_name(scores, given.item[score], given.person[score])
     return f"{place} holds {given.vocabulary[int(given.value[score])]!r:.40}"
-
-
-def _stray_word(scores: pd.DataFrame, given: ScoreList) -> str | None:
-    words = pd.Series(given.vocabulary).astype(str)
-    is_gap = words.str.fullmatch(_MEANS_MISSING).to_numpy()
-    if is_gap.any():
-        return f"{_first_cell(scores, given, is_gap)}, which looks like a gap. Make it NaN or None."
-    is_respelt = words.str.strip().str.casefold().duplicated().to_numpy()
-    if is_respelt.any():
-        return f"{_first_cell(scores, given, is_respelt)}, a second spelling of one category."
-    return None

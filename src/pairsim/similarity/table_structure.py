@@ -28,36 +28,18 @@ def transposed(given: ScoreList, items: pd.Index, names: list[str]) -> str | Non
     return None
 
 
-def cross_table(table: np.ndarray, items: pd.Index, names: list[str]) -> str | None:
-    """Counts of how often one annotator's answer met another's."""
-    shared = set(map(str, items[: len(table)])) & set(names)
-    if len(shared) <= 0.7 * max(table.shape) or isinstance(items, pd.RangeIndex):
-        return None
-    # Items and annotators may both be numbered. Counts then show themselves by their diagonal.
-    if "".join(shared).isdecimal() and not np.nanmean(table.diagonal()) > 2 * np.nanmean(table):
-        return None
-    return "rows and columns have the same names, as in a cross table."
-
-
-def equal_sums(table: np.ndarray) -> str | None:
-    """Counts of the annotators who chose each category, which add up to their number."""
+def other_layout(table: np.ndarray, items: pd.Index, names: list[str]) -> str | None:
+    """Counts in place of ratings: a cross table, or how many annotators chose each category."""
     counts = np.nan_to_num(table)
+    shared = set(map(str, items[: len(table)])) & set(names)
+    # Items and annotators may both be numbered. Counts then show themselves by their diagonal.
+    are_counts = not "".join(shared).isdecimal() or counts.diagonal().mean() > 2 * counts.mean()
+    if len(shared) > 0.7 * max(table.shape) and are_counts and not isinstance(items, pd.RangeIndex):
+        return "rows and columns have the same names, as in a cross table."
     # For independent columns the variances are equal. Agreement makes that of the sums larger.
     of_sums, of_columns = counts.sum(axis=1).var(), counts.var(axis=0).sum()
     is_long_and_full = len(table) >= 20 and table.shape[1] > 2 and not np.isnan(table).any()
     tolerance = 0.3 if is_long_and_full else 0.001
     if len(table) >= FEWEST_ROWS and np.nanstd(table) and of_sums < tolerance * of_columns:
         return "the rows have equal sums, like counts of how many annotators chose each category."
-    return None
-
-
-def numbers_the_rows(own: np.ndarray, others: np.ndarray, are_words: bool) -> str | None:
-    """A column of ids. `own` are its cells, and `others` those of all the other columns."""
-    if are_words:
-        is_apart = len(set(own)) > len(own) / 2 and not np.isin(own, others).any()
-        return "holds ids or text" if is_apart else None
-    steps = np.diff(own)
-    # Rankings that are sorted by one judge count up too, but the other judges use the same ranks.
-    if steps.min() == steps.max() >= 1 and set(own) != set(others):
-        return "counts the rows"
     return None

@@ -164,6 +164,9 @@ def test_in_a_larger_batch_a_corrected_copy_and_a_shuffled_sheet_are_refused(tmp
     with pytest.raises(DataError, match="'emil.csv' is unrelated.*sorted.*--as-is"):
         read_ratings(tmp_path)
     assert read_ratings(tmp_path, as_is=True).scores.shape == (60, 4)
+    with pytest.raises(DataError, match="'emil.csv' is unrelated.*as_is=True"):
+        read_sheets(tmp_path)
+    assert read_sheets(tmp_path, as_is=True).shape == (60, 4)
     (tmp_path / "emil.csv").unlink()
     assert read_ratings(tmp_path).scores.to_dict("list") == {n: list(scores[n]) for n in PEOPLE}
 

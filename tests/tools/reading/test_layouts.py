@@ -170,7 +170,7 @@ def test_two_kinds_of_label_are_no_annotators(read):
     table = PAIRS.set_axis(["One wording", "Another"], axis=1)
     with pytest.raises(DataError, match="--text-a, --text-b and --label"):
         read(table.assign(Degree=[1, 3, 0, 2] * 3, Binary=[0, 1] * 6))
-    with pytest.raises(DataError, match="'model' may be"):
+    with pytest.raises(DataError, match="'model' may "):
         read(table.assign(human=SCORES[:, 0], model=SCORES[:, 1]))
 
 

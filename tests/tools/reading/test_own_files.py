@@ -89,7 +89,7 @@ def test_a_spreadsheet_that_groups_the_decimals(save):
 
 @pytest.mark.parametrize("table", [CANDIDATES, CANDIDATES.assign(probability=0.7), ALIGNED])
 def test_what_the_miner_computed_is_nobodys_score(save, table):
-    with pytest.raises(DataError, match="'similarity' is nobody's score"):
+    with pytest.raises(DataError, match="'similarity' was computed, and is nobody's score"):
         read(save(table))
     assert np.allclose(read_pairs(save(table))["score"], table["similarity"])
     assert read(save(table.assign(score=MEAN))).data["score"].tolist() == MEAN.tolist()

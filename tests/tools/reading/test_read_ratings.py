@@ -87,7 +87,7 @@ def test_a_column_that_contradicts_its_name_is_asked_about(read, name):
     table = SCORES.add(SCORES["Ana"] * 2, axis=0).rename(columns={"Di": name})
     if name in ("total", "sd"):  # unlike a batch, these are never passed over for disagreeing
         table[name] = SCORES["Di"]
-    with pytest.raises(DataError, match=f"'{name}' may be no annotator.*--annotators.*--as-is"):
+    with pytest.raises(DataError, match=f"'{name}' may not be an annotator.*--annotators.*--as-is"):
         read(table.to_csv(index=False))
     assert_array_equal(read(table.to_csv(index=False), as_is=True).scores, table)
 
@@ -167,7 +167,7 @@ def test_long_rows_with_an_id_each_are_grouped_by_their_sentences(read):
         ("A,B\n1,2\n3,yes\n", "line 3.*'yes' among graded scores"),
         ("A,B,C\n1,2,2\n3,4\n", "line 3: 2 cells where 3"),
         ("Ana,Ana\n1,2\n", "'Ana' and 'Ana' look like one"),
-        ("id,Ana\n1,2\n", "no two annotators.*--annotators"),
+        ("id,Ana\n1,2\n", "fewer than two annotators.*--annotators"),
         (LONG + "p2,ana,3\n", "'ana' and 'Ana' look like one"),
         (LONG + "p2,Ａna,3\n", "look like one annotator"),
         (LONG + ",Ana,3\n", "line 5: 'item' is empty"),

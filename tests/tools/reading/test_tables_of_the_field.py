@@ -93,14 +93,14 @@ def test_an_ordinary_file_is_read_and_alpha_accepts_it(case, options, expected):
     ("case", "steps", "expected"),
     [
         ("typing_error_44.csv", [("line 8: 44 is far", {"missing": [44]})], None),
-        ("A1_A2_Session.csv", [("'Session' may be", {"annotators": ["A1", "A2"]})], 0.849),
-        ("A1_A2_Resolved.csv", [("'Resolved' may be", {"annotators": ["A1", "A2"]})], 0.849),
+        ("A1_A2_Session.csv", [("'Session' may ", {"annotators": ["A1", "A2"]})], 0.849),
+        ("A1_A2_Resolved.csv", [("'Resolved' may ", {"annotators": ["A1", "A2"]})], 0.849),
         ("names_Session.csv", [("'Session' is unrelated", {"annotators": [2, 3, 4]})], 0.817),
-        ("annotator_who_disagrees.csv", [("'Carl' may be", {"as_is": True})], 0.170),
+        ("annotator_who_disagrees.csv", [("'Carl' may ", {"as_is": True})], 0.170),
         ("judge_then_item.json", [("transposed", {"row_per_annotator": True})], 0.365),
         (
             "item_named_by_two_columns.csv",
-            [("--id sent_id sys_name", {"id": ["sent_id", "sys_name"]})],
+            [("column and sys_name to --id", {"id": ["sent_id", "sys_name"]})],
             0.767,
         ),
         ("unordered_categories.csv", [("'lexical' is not a number", {"nominal": True})], 0.596),
@@ -212,7 +212,7 @@ def test_a_labelled_pair_needs_no_score():
 
 def test_a_dataframe_with_a_gold_column():
     table = pd.read_csv(CASES / "A1_A2_A3_gold.csv", index_col="id")
-    with pytest.raises(DataError, match="'gold' may be no annotator.*as_is=True"):
+    with pytest.raises(DataError, match="'gold' may not be an annotator.*as_is=True"):
         alpha(table)
     assert alpha(table.drop(columns="gold")) == pytest.approx(0.817, abs=6e-4)
     assert alpha(table, as_is=True) == pytest.approx(alpha_of(table), abs=1e-4)
@@ -221,7 +221,7 @@ def test_a_dataframe_with_a_gold_column():
 @pytest.mark.parametrize("index", [None, "row"])
 def test_a_dataframe_is_checked_as_a_file_is(index):
     for function in (alpha, agreement):
-        with pytest.raises(DataError, match="'(row|average)' may be no annotator"):
+        with pytest.raises(DataError, match="'(row|average)' may not be an annotator"):
             function(pd.read_csv(CASES / "row_numbers_and_mean.csv", index_col=index))
         with pytest.raises(DataError, match="row 6, column .*: 44 is far"):
             function(pd.read_csv(CASES / "typing_error_44.csv").select_dtypes("number"))

@@ -10,10 +10,10 @@ import pandas as pd
 from pairsim.errors import DataError
 from pairsim.similarity.column_names import BOOKKEEPING
 from pairsim.similarity.score_list import ScoreList
-from pairsim.similarity.table_checks import first_doubt
+from pairsim.similarity.table_checks import doubts
 from pairsim.tools.reading.cells import Table
 from pairsim.tools.reading.layouts import IF_SIDEWAYS, NAME_THEM, RESHAPE, RatingCells
-from pairsim.tools.reading.names import TEXTS, is_named
+from pairsim.tools.reading.names import is_named
 from pairsim.tools.reading.options import AS_IS, Options, Scale
 from pairsim.tools.reading.values import YES_NO, Words, answers_in, rating, ratings_or_nan
 
@@ -109,14 +109,15 @@ def _without_repeats(rated: RatingCells, long: pd.DataFrame) -> pd.DataFrame:
     for column in roles.unused():
         cells, name = np.array(table.columns[column]), table.header[column] or column + 1
         tells_apart = not long.assign(kind=cells[long["row"]]).duplicated([*keys, "kind"]).any()
-        has_few_values = len(set(cells)) <= len(cells) / 2
-        if tells_apart and has_few_values and not is_named(str(name), BOOKKEEPING):
-            ids = [roles.of[role] for role in (["id"] if roles.has("id") else TEXTS)]
-            flag = " ".join(str(table.header[part] or part + 1) for part in [*ids, column])
+        if (
+            tells_apart
+            and len(set(cells)) <= len(cells) / 2
+            and not is_named(str(name), BOOKKEEPING)
+        ):
             choice = " or ".join(f"{name}={cell:.40}" for cell in sorted(set(cells))[:8])
             advice = (
-                f"If each {name!r} is another item, give --id {flag}; if it is another question, "
-                f"keep one with --where {choice}."
+                f"If each {name!r} is another item, give the items' column and {name} to --id; if "
+                f"it is another question, keep one with --where {choice}."
             )
             break
     repeat = long[is_repeat].iloc[0]
@@ -149,7 +150,7 @@ def _refuse_doubts(rated: RatingCells, long: pd.DataFrame, words: Words) -> None
     given = ScoreList(item, person, score, (len(table.lines), len(names)), roles.options.nominal)
     ids = pd.Index(roles.cells("id"), name=table.name(roles.of["id"]) if roles.has("id") else "")
     settled = (*rated.settled, "score") if rated.scale or words else rated.settled
-    doubt = first_doubt(given, ids, names, settled)
+    doubt = next((doubt for doubt in doubts(given, ids, names) if doubt.about not in settled), None)
     if doubt is None:
         return
     if doubt.about == "score":

@@ -119,7 +119,7 @@ def _check_is_wide(roles: Roles) -> None:
     check_for_raters(roles)
     if len(people) < 2:
         raise table.refusal(
-            "found no two annotators.",
+            "found fewer than two annotators.",
             f"{NAME_THEM} Ratings in words need --order (lowest first), --positive, or --nominal "
             f"if they have no order. {IF_LONG}",
         )

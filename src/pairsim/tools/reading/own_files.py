@@ -8,13 +8,6 @@ from unicodedata import normalize
 from pairsim.tools.reading.names import TEXTS, key_of
 from pairsim.tools.reading.values import are_typed_scores
 
-DESCRIPTIONS = {
-    "gold": "a gold file",
-    "disputes": "a list of disputes",
-    "candidates": "a list of candidate pairs",
-    "aligned": "a list of aligned pairs",
-    "predictions": "a model's predictions",
-}
 MINED = ("candidates", "aligned")
 _CANDIDATE_KEYS = {"id", "texta", "textb", "similarity"}
 _POSITION_KEYS = {"starta", "enda", "startb", "endb"}
@@ -72,7 +65,7 @@ def unguarded(cell: str) -> str:
 
 
 def kind_of(header: list[str], columns: list[list[str]]) -> str:
-    """A key of `DESCRIPTIONS`, or "" for anybody else's table. Columns may have been added."""
+    """Which of our files a table is, even with added columns; "" for any other table."""
     cells = dict(zip(map(key_of, header), columns, strict=True))
     keys = set(cells)
     if keys >= {"mean", "sd", "newscore"} or keys >= {"dissent", "newscore"}:

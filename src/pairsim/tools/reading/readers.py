@@ -305,7 +305,9 @@ def _kind_of(roles: Roles) -> Kind:
     if not choices and not roles.has("mean"):
         is_mined = table.own in own_files.MINED
         raise table.refusal(
-            "its 'similarity' is nobody's score." if is_mined else "found no labels or scores.",
+            "its 'similarity' was computed, and is nobody's score."
+            if is_mined
+            else "found no labels or scores.",
             "Name their column with --label or --score; or name several, or one that holds lists, "
             "with --annotators. Ratings in words need --order (lowest first), --positive, or "
             "--nominal if they have no order. Unlabelled pairs go after --predict.",
@@ -403,7 +405,7 @@ def _sentences(roles: Roles) -> pd.DataFrame:
     """The sentences, with the other columns that stay text."""
     if not all(any(roles.cells(role)) for role in TEXTS):
         raise roles.table.refusal(
-            "found no two columns of sentences. If both stand in one cell, split it in two.",
+            "found fewer than two columns of sentences. If both stand in one cell, split it.",
             "Name them with --text-a and --text-b or, if each row is one person's rating, give "
             "--id and --annotator.",
         )

@@ -82,14 +82,14 @@ def sheets_in_folder(folder: Path, options: Options, unused: list[str]) -> list[
         elif path.is_dir() and not path.is_symlink() or path == home:
             waiting += sorted(path.iterdir())
         elif not path.is_file() or not (is_table or path.parent == home):
-            unused.append(f"{name} (no sheet)")
+            unused.append(f"{name} (not a sheet)")
         else:
             try:
                 found = sheets_in_file(path, read_grids(path, options, False), options, unused)
             except DataError:
                 if is_table and path.parent == home:
                     raise
-                unused.append(f"{name} (no sheet)")
+                unused.append(f"{name} (not a sheet)")
                 continue
             for sheet in found:
                 if len(found) == 1 or any(map(_is_nobodys_tab, found)):
