@@ -68,7 +68,8 @@ def outside_the_series(names: list[str]) -> list[str]:
     [(usual, count)] = Counter(forms).most_common(1)
     if "0" not in usual or count <= len(names) / 2:
         return []
-    return [name for name, form in zip(names, forms, strict=True) if "0" not in form]
+    odd = [name for name, form in zip(names, forms, strict=True) if "0" not in form]
+    return [name for name in odd if not has_word(name, "you|me")]  # these can only be people
 
 
 def unlike_annotators(names: list[str]) -> list[str]:
