@@ -79,6 +79,14 @@ def test_balanced_classes_equal_the_same_sample_weights(english_sample):
     assert np.allclose(balanced.coef_, weighted.coef_)
 
 
+def test_balanced_classes_count_the_weights_of_their_pairs(rare_class):
+    X, y = rare_class
+    weights = np.where(y == "yes", 3.0, 1.0)
+    even = np.where(y == "yes", 1 / np.sum(y == "yes"), 1 / np.sum(y == "no")) * weights.sum() / 2
+    balanced = LinearSVM(C=1, class_weight="balanced").fit(X, y, weights)
+    assert np.allclose(balanced.coef_, LinearSVM(C=1).fit(X, y, even).coef_)
+
+
 @pytest.mark.parametrize("wrong", ["auto", 3, {"maybe": 2}, {"yes": -1}, {"yes": np.nan}])
 def test_a_faulty_class_weight_is_refused(wrong, rare_class):
     with pytest.raises(DataError, match="class_weight"):

@@ -72,12 +72,14 @@ def _with_class_weights(
     if class_weight is None:
         return weights
     classes, class_of_pair = np.unique(labels, return_inverse=True)
-    try:
-        of_class = compute_class_weight(
-            class_weight, classes=classes, y=labels, sample_weight=weights
-        )
-    except ValueError as error:
-        raise DataError(f"class_weight={class_weight!r} cannot be used: {error}") from error
+    if class_weight == "balanced":  # scikit-learn 1.6 would leave the pairs' weights out
+        totals = np.bincount(class_of_pair, weights)
+        of_class = totals.mean() / totals
+    else:
+        try:
+            of_class = compute_class_weight(class_weight, classes=classes, y=labels)
+        except ValueError as error:
+            raise DataError(f"class_weight={class_weight!r} cannot be used: {error}") from error
     if not np.all(np.isfinite(of_class) & (of_class > 0)):
         raise DataError(f"class_weight must give each class a positive weight, not {of_class}.")
     return weights * of_class[class_of_pair]
