@@ -11,9 +11,9 @@ The French sample has the same form, and is read by the same code.
 import math
 import re
 import warnings
-from collections.abc import Iterator
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 
 import pandas as pd
@@ -123,39 +123,27 @@ def deft_records(path: Path, text: str) -> tuple[list[Record], list[int]]:
     return pairs, left_out
 
 
-def _pairs(path: Path, text: str) -> Iterator[Record]:
-    in_pairs: set[Element] = set()
-    for element, line in _elements(path, text).items():
-        if element.tag == "paire":
-            if sorted(part.tag for part in element if part.tag in _SENTENCES) != _SENTENCES:
-                raise DataError(f"{path}, line {line}: a pair needs one <source> and one <cible>.")
-            in_pairs.update(element)
-            cells = {key.lower(): value for key, value in element.items()}
-            for part in element:  # an XML editor wraps and indents a long sentence
-                cells[part.tag] = re.sub(r"\s*\n\s*", " ", "".join(part.itertext()))
-            yield line, cells
-        elif element.tag in _SENTENCES and element not in in_pairs:
-            raise DataError(f"{path}, line {line}: a <{element.tag}> without a <paire> of its own.")
-    if not in_pairs:
-        raise DataError(f"{path}: no <paire> element, so this is not the XML of DEFT 2020.")
-
-
-def _elements(path: Path, text: str) -> dict[Element, int]:
-    """Every element, with the line on which it starts. Its tag loses its namespace."""
-    lines: dict[Element, int] = {}
+def _pairs(path: Path, text: str) -> list[Record]:
+    """Each <paire> element, with the line on which it starts. Namespaces are ignored."""
+    pairs: list[tuple[int, Element]] = []
     builder = TreeBuilder()
     around: list[str] = []  # the tags that are open
 
+    def refuse(problem: str) -> NoReturn:
+        raise DataError(f"{path}, line {expat.CurrentLineNumber}: {problem}.")
+
     def start(tag: str, attributes: dict[str, str]) -> None:
-        name, line = tag.split("}")[-1].lower(), expat.CurrentLineNumber
+        name = tag.split("}")[-1].lower()
         if len(around) > _MAX_DEPTH:
-            raise DataError(
-                f"{path}, line {line}: over the limit of {_MAX_DEPTH} levels of nesting."
-            )
+            refuse(f"over the limit of {_MAX_DEPTH} levels of nesting")
         if name == "paire" and name in around:
-            raise DataError(f"{path}, line {line}: a <paire> inside another.")
+            refuse("a <paire> inside another")
+        if name in _SENTENCES and around[-1:] != ["paire"]:
+            refuse(f"a <{name}> without a <paire> of its own")
         around.append(name)
-        lines[builder.start(name, attributes)] = line
+        element = builder.start(name, attributes)
+        if name == "paire":
+            pairs.append((expat.CurrentLineNumber, element))
 
     def end(tag: str) -> None:
         builder.end(around.pop())
@@ -166,8 +154,17 @@ def _elements(path: Path, text: str) -> dict[Element, int]:
         parser.feed(text.lstrip())
         parser.close()
     except (ElementTree.ParseError, EntitiesForbidden) as error:
-        raise DataError(
-            f"{path}, line {expat.CurrentLineNumber}: broken XML, or an entity that is not "
-            f"allowed ({error!s:.100})."
-        ) from error
-    return lines
+        refuse(f"broken XML, or an entity that is not allowed ({error!s:.100})")
+    if not pairs:
+        raise DataError(f"{path}: no <paire> element, so this is not the XML of DEFT 2020.")
+    return [(line, _cells(f"{path}, line {line}", pair)) for line, pair in pairs]
+
+
+def _cells(place: str, pair: Element) -> dict[str, str]:
+    """A pair's attributes, and the text of its elements, by name."""
+    if sorted(part.tag for part in pair if part.tag in _SENTENCES) != _SENTENCES:
+        raise DataError(f"{place}: a pair needs one <source> and one <cible>.")
+    cells = {key.lower(): value for key, value in pair.items()}
+    for part in pair:  # an XML editor wraps and indents a long sentence
+        cells[part.tag] = re.sub(r"\s*\n\s*", " ", "".join(part.itertext()))
+    return cells

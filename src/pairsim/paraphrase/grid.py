@@ -1,9 +1,8 @@
 """The first paper's experiment: every method on every preprocessing variant."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,6 @@ from pairsim.progress import parallel_map
 from pairsim.text import PairCounts, Tokens, check_language, stop_words_of
 
 METHODS = ("Diss", "DissW", "DissLex", "DissWLex", "Lex")
-_FoldsByStopWords: TypeAlias = dict[frozenset[str], list[int]]
 
 
 class Variant(NamedTuple):
@@ -48,10 +46,22 @@ def method_vectors(counts: PairCounts, method: str) -> sparse.csr_matrix:
     return with_column(vectors, lexical_overlap(counts)) if method.endswith("Lex") else vectors
 
 
-def variant_counts(tokens: Tokens, variant: Variant) -> PairCounts:
-    """The n-gram counts of tokenised pairs, after the variant's preprocessing."""
-    stop_words = () if variant.keep_stopwords else tokens.stop_words()
-    kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem)
+def variant_counts(
+    tokens: Tokens,
+    variant: Variant,
+    lowercase: bool = False,
+    stop_words: Collection[str] | None = None,
+) -> PairCounts:
+    """The n-gram counts of tokenised pairs, after the variant's preprocessing.
+
+    A variant without stop words drops `stop_words`, which by default are `tokens.stop_words()`.
+    """
+    check_switches(keep_stopwords=variant.keep_stopwords)
+    if variant.keep_stopwords:
+        stop_words = ()
+    elif stop_words is None:
+        stop_words = tokens.stop_words()
+    kept = tokens.preprocessed(variant.keep_punctuation, stop_words, variant.stem, lowercase)
     return kept.pair_counts(variant.ngram)
 
 
@@ -82,23 +92,21 @@ def run_grid(
     tokens = Tokens.of(sentences, language)
     svm = LinearSVM(C, random_state)
 
-    all_folds: _FoldsByStopWords = {frozenset(): list(range(len(splits)))}
-    by_stop_words = _folds_by_stop_words(sentences, splits, language)
+    sides = np.array(halves(sentences), dtype=object)
+    stop_lists = [stop_words_of(sides[:, train].ravel().tolist(), language) for train, _ in splits]
 
     def score_variant(variant: Variant) -> list[dict[str, object]]:
-        check_switches(keep_stopwords=variant.keep_stopwords)
-        groups = all_folds if variant.keep_stopwords else by_stop_words
+        # Splits with the same stop words share their vectors. In English, all of them do.
+        counts = {
+            words: variant_counts(tokens, variant, lowercase, words) for words in set(stop_lists)
+        }
         rows = []
-        for stop_words, folds in groups.items():
-            kept = tokens.preprocessed(
-                variant.keep_punctuation, stop_words, variant.stem, lowercase
-            )
-            counts = kept.pair_counts(variant.ngram)
-            for method in methods:
-                X = method_vectors(counts, method)
-                for fold in folds:
-                    setting = {"method": method, **variant._asdict(), "fold": fold}
-                    rows += [setting | row for row in _fit_and_score(svm, X, y, splits[fold])]
+        for method in methods:
+            vectors = {words: method_vectors(counts[words], method) for words in counts}
+            for fold, split in enumerate(splits):
+                X = vectors[stop_lists[fold]]
+                setting = {"method": method, **variant._asdict(), "fold": fold}
+                rows += [setting | row for row in _fit_and_score(svm, X, y, split)]
         return rows
 
     rows_of_variants = parallel_map(score_variant, variants, "Grid")
@@ -117,14 +125,3 @@ def _fit_and_score(
         scores = classification_scores(y[positions], y_pred)
         rows.append({"part": part, **scores, "one_class": len(pd.unique(y_pred)) == 1})
     return rows
-
-
-def _folds_by_stop_words(
-    sentences: list[str], splits: list[Split], language: str
-) -> _FoldsByStopWords:
-    """The numbers of the splits that share each set of stop words. A listed language has one."""
-    sides = np.array(halves(sentences), dtype=object)
-    folds = defaultdict(list)
-    for fold, (train, _) in enumerate(splits):
-        folds[stop_words_of(sides[:, train].ravel().tolist(), language)].append(fold)
-    return folds

@@ -46,15 +46,14 @@ def _nearest(means: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def _vote(given: ScoreList) -> tuple[np.ndarray, np.ndarray]:
+    """For each item, its most frequent score, and whether another score was as frequent."""
     n_items = given.shape[0]
     each = pd.DataFrame({"item": given.item, "score": given.value})
-    counted = each.value_counts().reset_index(name="votes")
-    most_votes = counted.groupby("item")["votes"].transform("max")
-    leaders = counted[counted["votes"] == most_votes]
-    distance = (leaders["score"] - given.mean[leaders["item"]]).abs().round(9)
-    ranked = leaders.assign(distance=distance).sort_values(["distance", "score"])
-    winners = ranked.groupby("item")["score"].first()
-    tied = np.bincount(leaders["item"], minlength=n_items) > 1
+    each["distance"] = abs(given.value - given.mean[given.item]).round(9)
+    votes = each.groupby(["item", "distance", "score"]).size()  # sorted as ties are settled
+    modes = votes[votes == votes.groupby("item").transform("max")].reset_index()
+    winners = modes.groupby("item")["score"].first()
+    tied = np.bincount(modes["item"], minlength=n_items) > 1
     return winners.reindex(range(n_items)).to_numpy(), tied
 
 
