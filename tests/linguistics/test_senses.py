@@ -7,7 +7,6 @@ import pytest
 from nltk.corpus import wordnet, wordnet_ic
 
 from pairsim.linguistics import extras
-from pairsim.linguistics.senses import similarities
 
 
 @pytest.fixture(scope="module")
@@ -18,10 +17,10 @@ def counts():
 
 
 @pytest.mark.parametrize("words", ["dog cat", "car bicycle", "rain snow", "doctor bridge"])
-def test_two_nouns_are_as_alike_as_their_closest_senses(counts, words):
+def test_two_nouns_are_as_alike_as_their_closest_senses(notebook, counts, words):
     first, second = words.split()
     senses = list(product(wordnet.synsets(first, "n"), wordnet.synsets(second, "n")))
-    ours = similarities(first, second, "NOUN")
+    ours = notebook.similarities(first, second, "NOUN")
     theirs = {
         "resnik": max(a.res_similarity(b, counts) for a, b in senses) / math.log(counts["n"][0]),
         "lin": max(a.lin_similarity(b, counts) for a, b in senses),

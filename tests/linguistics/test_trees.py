@@ -5,8 +5,6 @@ from functools import cache
 
 import pytest
 
-from pairsim.linguistics.trees import tree_distance
-
 
 def nested(tree, parent=None):
     """The trees under `parent`, each as its label and the trees under it."""
@@ -28,17 +26,17 @@ def naive(first, second):
     return min(costs, default=0)
 
 
-def test_zhang_and_shashas_example():
+def test_zhang_and_shashas_example(notebook):
     first = [("f", None), ("d", 0), ("a", 1), ("c", 1), ("b", 3), ("e", 0)]
     second = [("f", None), ("c", 0), ("d", 1), ("a", 2), ("b", 2), ("e", 0)]
-    assert tree_distance(first, second) == 2
+    assert notebook.tree_distance(first, second) == 2
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_random_trees_are_as_far_apart_as_the_recursion_says(seed):
+def test_random_trees_are_as_far_apart_as_the_recursion_says(notebook, seed):
     draw = random.Random(seed)
     first, second = (
         [(draw.choice("abc"), draw.choice([None, *range(n)])) for n in range(draw.randrange(9))]
         for _ in range(2)
     )
-    assert tree_distance(first, second) == naive(nested(first), nested(second))
+    assert notebook.tree_distance(first, second) == naive(nested(first), nested(second))

@@ -33,16 +33,23 @@ def test_the_transcribed_tables_agree_with_each_other():
     assert (correlations == correlations.T).all()
 
 
+def implied_accuracy(rows, part="test"):
+    pairs, paraphrases = paper.published("kernels_corpus").set_index("row").loc[part]
+    found = rows.recall / 100 * paraphrases
+    errors = (paraphrases - found) + (found * 100 / rows.precision - found)
+    return 100 * (1 - errors / pairs)
+
+
 @pytest.mark.parametrize("part", ["train", "test"])
 def test_table_1s_accuracies_follow_from_its_precisions_and_recalls(part):
     table = paper.published("kernels_table1").rename(columns=lambda c: c.removeprefix(f"{part}_"))
-    implied = paper.implied_accuracy(table, part)
+    implied = implied_accuracy(table, part)
     assert implied.tolist() == pytest.approx(table.accuracy.tolist(), abs=0.03)
 
 
 def test_only_das_and_smiths_row_of_table_4_contradicts_itself():
     table = paper.published("kernels_table4").set_index("row")
-    implied = paper.implied_accuracy(table.iloc[:-1])
+    implied = implied_accuracy(table.iloc[:-1])
     odd = implied[(implied - table.accuracy.iloc[:-1]).abs() > 0.3]
     assert odd.to_dict() == pytest.approx({"Das and Smith 2009": 76.03}, abs=0.005)
 

@@ -1,8 +1,7 @@
-"""The similarity of two words in WordNet, by five classic measures.
+"""The concepts above a word's senses in WordNet, with their depth and information content.
 
-NLTK computes them for two senses, and needs hours to compare all senses of a corpus's words.
-Here, the concepts above a word's senses are listed once, and two words are compared through the
-concepts that both lists contain.
+NLTK compares two senses at a time, and needs hours for all senses of a corpus's words. With these
+lists, two words can be compared at once, through the concepts that both lists contain.
 """
 
 import math
@@ -12,7 +11,6 @@ from typing import Any, NamedTuple
 from nltk.corpus import wordnet, wordnet_ic
 
 _WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v"}  # only these have a hierarchy
-_DEEPEST = {"n": 19, "v": 13}  # steps from the top to the lowest sense, in WordNet 3.0
 _ANY_VERB = "any verb"  # verbs have many top concepts; as is usual, we put one above them all
 
 
@@ -23,20 +21,6 @@ class Concept(NamedTuple):
     depth: int  # 1 at the top
     steps: int  # down to the word's nearest sense
     sense_information: float  # of the word's most frequent sense below it
-
-
-class Similarities(NamedTuple):
-    """Five measures, each scaled to run from 0 to 1."""
-
-    resnik: float
-    lin: float
-    jiang_conrath: float
-    leacock_chodorow: float
-    wu_palmer: float
-
-
-SAME = Similarities(1, 1, 1, 1, 1)
-UNRELATED = Similarities(0, 0, 0, 0, 0)
 
 
 @cache
@@ -58,30 +42,9 @@ def concepts(lemma: str, pos: str, senses: int | None = None) -> dict[str, Conce
     return found
 
 
-@cache
-def similarities(first: str, second: str, pos: str, senses: int | None = None) -> Similarities:
-    """Each measure's highest value over the senses of two lemmas with one part of speech."""
-    if first == second:
-        return SAME
-    ours, theirs = concepts(first, pos, senses), concepts(second, pos, senses)
-    shared = ours.keys() & theirs.keys()
-    if not shared:
-        return UNRELATED
-    measures = [_through(ours[name], theirs[name], _WORDNET_POS[pos]) for name in shared]
-    return Similarities(*map(max, zip(*measures, strict=True)))
-
-
-def _through(ours: Concept, theirs: Concept, pos: str) -> tuple[float, ...]:
-    """The five measures for two words, through one concept that is above both."""
-    shared = ours.information
-    both = ours.sense_information + theirs.sense_information
-    steps = ours.steps + theirs.steps
-    resnik = shared / math.log(_counts()[pos][0])
-    lin = 2 * shared / both if both else 1.0
-    jiang_conrath = 1 / max(both - 2 * shared, 1)
-    leacock_chodorow = 1 - math.log(steps + 1) / math.log(2 * _DEEPEST[pos])
-    wu_palmer = 2 * ours.depth / (2 * ours.depth + steps)
-    return resnik, lin, jiang_conrath, leacock_chodorow, wu_palmer
+def highest_information(pos: str) -> float:
+    """The information content of a noun or verb that occurs only once in the corpus."""
+    return math.log(_counts()[_WORDNET_POS[pos]][0])
 
 
 @cache

@@ -51,15 +51,6 @@ def published(name: str) -> pd.DataFrame:
     return read_result(PUBLISHED / f"{name}.csv")
 
 
-def implied_accuracy(rows: pd.DataFrame, part: str = "test") -> pd.Series:
-    """The accuracy that follows from each row's precision and recall, on a `part` of MSRP."""
-    pairs, paraphrases = published("kernels_corpus").set_index("row").loc[part]
-    true_positives = rows["recall"] / 100 * paraphrases
-    false_positives = true_positives * (100 / rows["precision"] - 1)
-    true_negatives = pairs - paraphrases - false_positives
-    return 100 * (true_positives + true_negatives) / pairs
-
-
 def by_setting(rows: pd.DataFrame) -> pd.DataFrame:
     """Index rows of the first paper's tables, or of the grid, by the name of their setting."""
     names = (
