@@ -100,6 +100,12 @@ def test_a_wrong_pair_gets_its_line_and_cause(read, second, message):
         read(pair(), second)
 
 
+@pytest.mark.parametrize("prologue", ["\n\n", '\n\n<?xml version="1.0"?>'])
+def test_blank_lines_at_the_top_count_in_a_line_number(read, prologue):
+    with pytest.raises(DataError, match="line 5: 3 scores"):
+        read(pair(), pair('scores="1,2,3"'), prologue=prologue)
+
+
 @pytest.mark.parametrize(
     "doctype", ['[<!ENTITY x "text">]', '[<!ENTITY x SYSTEM "other.txt">]', 'SYSTEM "other.dtd"']
 )

@@ -151,7 +151,8 @@ def _pairs(path: Path, text: str) -> list[Record]:
     parser = ElementTree.XMLParser(target=SimpleNamespace(start=start, end=end, data=builder.data))
     expat = parser.parser
     try:
-        parser.feed(text.lstrip())
+        # XML allows no blank line before its declaration. Moving them keeps the line numbers.
+        parser.feed(re.sub(r"^(\s+)(<\?xml.*?\?>)", r"\2\1", text))
         parser.close()
     except (ElementTree.ParseError, EntitiesForbidden) as error:
         refuse(f"broken XML, or an entity that is not allowed ({error!s:.100})")
