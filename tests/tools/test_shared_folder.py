@@ -82,6 +82,7 @@ def test_a_file_opened_at_the_last_moment_leaves_all_old_files(tmp_path, monkeyp
         return rename(path, target)
 
     monkeypatch.setattr(Path, "rename", as_on_windows)
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: folders._move_in(folder._ready))
     with pytest.raises(RunError, match=f"Cannot replace .*{locked} .* close it"):
         folder.write({"page": b"new"}, replace_all=True)
     assert visible(tmp_path) == OLD and set(tmp_path.iterdir()) == before

@@ -7,6 +7,7 @@ itself is never swapped for another, since it may hold the user's files or be th
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,27 @@ import psutil
 from pairsim.errors import RunError
 from pairsim.files import ignore_in_git, naming
 
+SCRATCH_FOLDERS = ".running-*"
 _OUTGOING = "outgoing.json"  # beside the new files: those that they replace, with their checksums
+
+
+@contextmanager
+def scratch_for(job: str, folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder inside `folder`, unless another run is doing the same `job` there.
+
+    Its name has this process's id, so a later run can remove what a killed run has left.
+    """
+    with TemporaryDirectory(f"-{job}", f".running-{os.getpid()}-", folder) as own:
+        for other in set(folder.glob(SCRATCH_FOLDERS)) - {Path(own)}:
+            process = re.match(r"\.running-(\d+)-", other.name)
+            if process and not psutil.pid_exists(int(process[1])):
+                shutil.rmtree(other, ignore_errors=True)
+            elif process and other.name.endswith(f"-{job}"):
+                raise RunError(
+                    f"Another run of pairsim is writing to {folder} ({job}). Wait for it, or "
+                    f"choose another --out. If none is running, delete {other.name} there."
+                )
+        yield Path(own)
 
 
 @dataclass(frozen=True)
@@ -38,8 +59,8 @@ class SharedFolder:
 
     def __post_init__(self) -> None:
         if self._ready.is_dir():  # the machine stopped during the last write
-            with self._as_only_writer():
-                pass  # it finishes that write
+            with scratch_for(self.purpose, self.path):
+                _move_in(self._ready)
 
     def check_free(self, names: Iterable[str]) -> None:
         """Refuse if writing `names` would replace an input, or a file that is not as we left it."""
@@ -67,16 +88,14 @@ class SharedFolder:
         """Write all the files or none. `replace_all` also removes our other, unchanged files."""
         self.check_free(contents)
         self.ignore_in_git(contents)
-        with self._as_only_writer() as scratch:
+        with scratch_for(self.purpose, self.path) as scratch:
+            _move_in(self._ready)  # if another run was stopped since this one began
             draft = scratch / "draft"
             for name, content in self._files_of_draft(contents, replace_all).items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 with naming(self.path):
                     (draft / name).write_bytes(content)
             draft.rename(self._ready)  # from here on, a crash cannot stop the new files
-            if len(contents) == 1:
-                _move_in(self._ready)
-                return
             # A process of its own moves the files, and finishes even if this one is killed.
             command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(self._ready)]
             mover = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
@@ -94,7 +113,8 @@ class SharedFolder:
 
     def ignore_in_git(self, names: Iterable[str]) -> None:
         """Keep these files and folders out of git, with our own records."""
-        ignore_in_git(self.path, sorted({".pairsim-*", *(Path(name).parts[0] for name in names)}))
+        top_level = sorted({Path(name).parts[0] for name in names})
+        ignore_in_git(self.path, [".pairsim-*", SCRATCH_FOLDERS, *top_level])
 
     def _files_of_draft(self, contents: Mapping[str, bytes], replace_all: bool) -> dict[str, bytes]:
         """Return the new files, the new record, and the list of the files that they replace."""
@@ -111,24 +131,6 @@ class SharedFolder:
         files[_OUTGOING] = json.dumps(outgoing).encode()
         return files
 
-    @contextmanager
-    def _as_only_writer(self) -> Iterator[Path]:
-        """Yield a scratch folder named after this process, unless another running one has one."""
-        with TemporaryDirectory(prefix=f"{self._ready.name}-{os.getpid()}-", dir=self.path) as own:
-            for other in self.path.glob(f"{self._ready.name}-*"):
-                if other.name == Path(own).name:
-                    continue
-                process = other.name.split("-")[2]
-                if process.isdigit() and psutil.pid_exists(int(process)):
-                    raise RunError(
-                        f"Another run of pairsim is writing to {self.path}. Wait for it, or choose "
-                        f"another --out. If none is running, delete {other.name} there."
-                    )
-                shutil.rmtree(other, ignore_errors=True)
-            if self._ready.is_dir():
-                _move_in(self._ready)
-            yield Path(own)
-
     @property
     def _record(self) -> Path:
         return self.path / f".pairsim-{self.purpose}.json"
@@ -143,11 +145,12 @@ class SharedFolder:
 
 def _move_in(ready: Path) -> None:
     """Replace the old files. All go before a new one comes, and this may be run again."""
-    folder = ready.parent
+    if not ready.is_dir():
+        return
     if (ready / _OUTGOING).exists():
         _move_out(ready)
     for source in sorted(ready.glob("new/**/*")):
-        target = folder / source.relative_to(ready / "new")
+        target = ready.parent / source.relative_to(ready / "new")
         if source.is_dir():
             target.mkdir(exist_ok=True)
         elif not os.path.lexists(target):  # or the user has saved it meanwhile
@@ -168,7 +171,8 @@ def _move_out(ready: Path) -> None:
         for name, place in places.items():
             if place.exists():
                 place.rename(folder / name)
-        shutil.rmtree(ready.rename(f"{ready}-abandoned"))  # no later run may take it as ready
+        with scratch_for("abandoned", folder) as scratch:
+            ready.rename(scratch / "draft")  # in one step, so that no later run takes it as ready
         raise
     (ready / _OUTGOING).unlink()
 

@@ -17,6 +17,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from pairsim.errors import RunError
 from pairsim.files import write_text
 from pairsim.tools.commands.cli import main
+from pairsim.tools.folders import scratch_for
 from pairsim.tools.running import selection, staging, study, update
 from pairsim.tools.running.execute import NotebookError, execute
 from pairsim.tools.running.parameters import parameters_of
@@ -106,7 +107,7 @@ def run_quickly(project, monkeypatch):
         cell = new_code_cell(f"executed with {parameters.get('value')}")
         write_text(target, nbformat.writes(new_notebook(cells=[cell])))
         if "then" in parameters:
-            raise NotebookError(source.name, 3, "ValueError", "as asked")
+            raise NotebookError(f"{source.name} failed, as asked")
         exec(SAVE, parameters_of(source) | parameters)
 
     monkeypatch.setattr(staging, "execute", execute)
@@ -170,27 +171,30 @@ def test_git_sees_the_users_files_and_none_of_the_runs(run_quickly, tmp_path, ow
     assert all((out / name).read_text().split()[0] == "*.log" for name in own_files)
 
 
-def test_a_killed_runs_folder_is_cleared_and_a_live_ones_is_not(run_quickly, tmp_path):
+def test_a_killed_runs_folder_is_cleared_and_no_other(run_quickly, tmp_path):
     with subprocess.Popen([sys.executable, "-c", ""]) as ended:
         pass
     live = f".running-{os.getpid()}-x"
-    for name in (f".running-{ended.pid}-x", ".running-k3j2h1_x", live):
+    for name in (f".running-{ended.pid}-x", ".running-notes", live):
         write_text(tmp_path / "out" / name / "results" / "01_t.csv", "half")
     assert run_quickly(tmp_path / "out") == 0
-    assert visible(tmp_path / "out") == [live, "notebooks", "results"]
+    assert visible(tmp_path / "out") == [live, ".running-notes", "notebooks", "results"]
 
 
 def test_two_runs_share_a_folder_unless_they_have_a_notebook_in_common(
-    run_quickly, project, tmp_path, capsys
+    run_quickly, tmp_path, capsys
 ):
     out = tmp_path / "out"
     staging.prepare(out)
-    with staging.reserving([project / "notebooks" / "01_first.ipynb"], out):
+    with scratch_for("01_first", out):
         assert run_quickly(out) == 1
     errors = capsys.readouterr().err
-    assert "another run is writing 01_first" in errors and errors.count("\n") == 1
+    assert (
+        f"Another run of pairsim is writing to {out} (01_first)" in errors
+        and errors.count("\n") == 1
+    )
     assert visible(out) == []
-    with staging.reserving([project / "notebooks" / "02_other.ipynb"], out):
+    with scratch_for("02_other", out):
         assert run_quickly(out) == 0
 
 

@@ -22,7 +22,6 @@ from nbclient.exceptions import DeadKernelError
 
 from pairsim.errors import RunError
 from pairsim.files import naming, shell_command, write_text
-from pairsim.tools.running.parameters import parameters_of
 from pairsim.tools.running.schedule import AT_ONCE
 
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -94,27 +93,20 @@ def _is_inside_an_event_loop() -> bool:
 
 
 class NotebookError(RunError):
-    """A cell raised an error, whose class is named `kind` and whose message is `reason`."""
-
-    def __init__(self, notebook: str, cell: int, kind: str, reason: str) -> None:
-        super().__init__(f"{notebook} failed in code cell {cell}: {kind}: {reason}")
-        self.kind = kind
-        self.reason = reason
+    """A cell raised an error, or the kernel died while it ran one."""
 
 
 def execute(
-    source: Path, target: Path, parameters: Mapping[str, Any], label: str = "", shared: bool = False
+    source: Path, target: Path, parameters: Mapping[str, Any], shared: bool = False
 ) -> None:
     """Run `source` and save it as `target`, without timestamps; if a cell fails, up to there.
 
     The kernel starts in the current folder, so relative paths mean what the caller meant. If the
     machine is `shared` with another notebook, it takes only its part of the cores.
     """
-    if unknown := parameters.keys() - parameters_of(source).keys():
-        raise RunError(f"{source.name} has no parameter {', '.join(sorted(unknown))}.")
     target.parent.mkdir(parents=True, exist_ok=True)
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    bar = {"desc": label or source.stem, "leave": False, "disable": None}
+    bar = {"desc": source.stem, "leave": False, "disable": None}
     started: list[nbformat.NotebookNode] = []
 
     def on_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
@@ -136,15 +128,18 @@ def execute(
                 on_cell_complete=on_start,  # called once the kernel has been sent the cell
             )
     except papermill.PapermillExecutionError as error:
-        raise NotebookError(source.name, len(started), error.ename, error.evalue) from error
+        place = f"{source.name} failed in code cell {len(started)}"
+        raise NotebookError(f"{place}: {error.ename}: {error.evalue}") from error
     except RuntimeError as error:
         if not started:
             advice = f"To see why, run: {shell_command(_LAUNCH)}"
             raise RunError(f"Jupyter's kernel did not start ({error}). {advice}") from error
         if not isinstance(error, DeadKernelError):
             raise
-        cause = "the kernel died", "it may have run out of memory"
-        raise NotebookError(source.name, len(started), *cause) from error
+        raise NotebookError(
+            f"{source.name} failed in code cell {len(started)}: the kernel died. It may have run "
+            "out of memory."
+        ) from error
     # papermill swallows Ctrl-C and returns the half-run notebook as if it were whole.
     if any(cell.metadata.papermill.status != "completed" for cell in notebook.cells):
         raise KeyboardInterrupt

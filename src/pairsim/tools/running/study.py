@@ -1,16 +1,18 @@
 """`pairsim run` from start to end: choose the notebooks, run them, and check their results."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from pairsim.errors import RunError
 from pairsim.files import ROOT
 from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
+from pairsim.tools.folders import scratch_for
 from pairsim.tools.running.execute import kill_kernels
 from pairsim.tools.running.parameters import parameters_of, typed_parameters
 from pairsim.tools.running.schedule import is_optional, run_in_order
 from pairsim.tools.running.selection import check_requirements, select
-from pairsim.tools.running.staging import prepare, reserving, run_notebook
+from pairsim.tools.running.staging import prepare, run_notebook
 from pairsim.tools.running.summary import summarise
 from pairsim.tools.running.update import notebooks_to_update, replace_committed
 
@@ -26,9 +28,16 @@ def run_study(
     plan = _plan(notebooks, given, data, check, update)
     sources = {path: path.read_bytes() for path in notebooks}
 
+    def run(path: Path) -> list[Path]:
+        # An optional notebook outlasts the others, so it takes all the cores.
+        shared = len(plan) > 1 and not is_optional(path)
+        return run_notebook(path, path.relative_to(ROOT), out, plan[path], shared)
+
     prepare(out)
-    with reserving(notebooks, out):
-        written = _execute(plan, out)
+    with ExitStack() as reserved:
+        for path in notebooks:  # another run may not start one of them, or the results would mix
+            reserved.enter_context(scratch_for(path.stem, out))
+        written = run_in_order(notebooks, run, kill_kernels)
         print(f"The executed notebooks, figures and results are in {out}")
         if data != "sample" and any(own.get("show_sentences") for own in plan.values()):
             print("The notebooks quote the corpora. To share them, use -p show_sentences False.")
@@ -60,14 +69,3 @@ def _plan(
         if switched_on in parameters_of(path):
             own.setdefault(switched_on, True)
     return plan
-
-
-def _execute(plan: Plan, out: Path) -> list[Path]:
-    """Run the notebooks, and return the files that they wrote."""
-
-    def run(path: Path) -> list[Path]:
-        # An optional notebook outlasts the others, so it takes all the cores.
-        shared = len(plan) > 1 and not is_optional(path)
-        return run_notebook(path, path.relative_to(ROOT), out, plan[path], shared)
-
-    return run_in_order(list(plan), run, kill_kernels)
