@@ -3,7 +3,6 @@ import os
 import random
 import socket
 
-import nbformat
 import pytest
 from joblib.externals.loky import get_reusable_executor
 from sklearn.ensemble import RandomForestRegressor
@@ -11,7 +10,7 @@ from sklearn.ensemble import RandomForestRegressor
 from pairsim import load_corpus
 from pairsim.corpora.sources import is_present
 from pairsim.evaluation import uncertainty
-from pairsim.tools.analysis.notebook import run_here
+from pairsim.tools.analysis.notebook import run_here, with_parameters
 from pairsim.tools.running import execute, schedule, staging
 
 
@@ -47,9 +46,9 @@ def two_cores(monkeypatch):
 def no_kernel(monkeypatch):
     """Run a command's notebooks in this process: a kernel would import every library again."""
 
-    def run(source, target, parameters, label="", shared=False):
-        notebook = nbformat.read(source, as_version=4)
-        run_here(notebook, parameters)
+    def run(source, target, parameters, shared=False):
+        notebook = with_parameters(source, parameters)
+        run_here(notebook["cells"], {})
         execute.save(notebook, target)
 
     monkeypatch.setattr(execute, "execute", run)

@@ -15,7 +15,7 @@ assert all(joblib.Parallel(2)([joblib.delayed(lambda: __import__("krippendorff")
 """
 IN_A_REPORT = f"""
 from pairsim.tools.analysis.notebook import run_here
-run_here({{"cells": [{{"cell_type": "code", "source": {IN_WORKERS!r}, "metadata": {{}}}}]}}, {{}})
+run_here([{{"cell_type": "code", "source": {IN_WORKERS!r}}}], {{}})
 """
 
 

@@ -12,7 +12,6 @@ from openpyxl import load_workbook
 from pairsim.tools.analysis import run
 from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.export import csv_bytes
-from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.analysis.pooling import disputes, gold
 from pairsim.tools.analysis.workbooks import draw_batch, sheet_files
 from pairsim.tools.commands.cli import main
@@ -22,8 +21,7 @@ from pairsim.tools.commands.cli import main
 def gold_alone(monkeypatch):
     """In place of the whole report, make just the gold file and the lists, as its notebook does."""
 
-    def report(kind, given, outputs):
-        inputs = Inputs(kind, **given)
+    def report(inputs, folder, parameters):
         lists = dispute_files(disputes(inputs.campaign, inputs.adjudication), inputs.campaign.scale)
         return {"gold.csv": csv_bytes(gold(inputs.campaign, inputs.decisions)), **lists}
 

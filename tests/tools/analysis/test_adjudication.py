@@ -13,6 +13,7 @@ from pairsim.tools.analysis.dispute_list import dispute_files
 from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.analysis.pooling import disputes, gold
 from pairsim.tools.commands.cli import main
+from pairsim.tools.folders import SharedFolder
 
 CSV, XLSX = "report/disputes.csv", "report/disputes.xlsx"
 AS_IS = ["--no-models", "--as-is"]
@@ -126,7 +127,7 @@ def test_a_folder_whose_gold_file_alone_has_the_decisions(campaign):
     campaign.run(campaign.decide(decided, "lost.csv"))
     Path(XLSX).unlink()
     Path(CSV).unlink()
-    Inputs(None, "sheets", models=False).folder("report").write({"disputes.csv": empty})
+    SharedFolder(Path("report"), "analyse").write({"disputes.csv": empty})
     campaign.decide(more := {campaign.ids[1]: 2})
     code, printed = campaign.run(CSV)
     assert code == 1 and "--adjudicated" in printed and "gold.csv" in printed

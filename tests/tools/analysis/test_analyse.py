@@ -248,7 +248,7 @@ def test_coverage_counts_the_words_that_the_models_find(tmp_path, monkeypatch):
     printed = []
     monkeypatch.setattr(report, "say", printed.append)
     inputs = Inputs(None, tmp_path / "pairs.csv", vectors=str(tmp_path / "v.txt"), language="fr")
-    report.AnalysisReport(inputs, tmp_path / "out").word_vectors()
+    report.AnalysisReport(inputs).word_vectors()
     assert printed[-1] == "Your word vectors cover 50% of the words in the sentences."
 
 
@@ -390,6 +390,23 @@ def test_the_report_counts_decisions_and_its_notebook_reruns_in_place(new_campai
     campaign.assert_gold(decided | more)
 
 
+def test_categories_get_their_vote_and_an_adjudicators_decisions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = ["id,Ana,Bo,Cy", "w,cat,cat,cat", "x,cat,dog,dog", "y,cat,dog,hen", "z,hen,hen,dog"]
+    Path("pets.csv").write_text("\n".join(rows), encoding="utf-8")
+    command, out = ["analyse", "pets.csv", "--nominal", "--out", "out"], Path("out")
+    assert main(command) == 0
+    assert table(out, "gold")["Vote"].fillna("").tolist() == ["cat", "dog", "", "hen"]
+    listed = table(out, "disputes")
+    assert listed["id"].tolist() == ["y", "x", "z"]
+    assert listed["dissent"].tolist() == pytest.approx([2 / 3, 1 / 3, 1 / 3], abs=1e-6)
+    listed.assign(**{"new score": ["Hen", "drop", ""]}).to_csv(out / "disputes.csv", index=False)
+    assert main([*command, "--adjudicated", "out/disputes.csv"]) == 0
+    gold = table(out, "gold", index_col="id")["gold"]
+    assert gold.to_dict() == {"w": "cat", "y": "hen", "z": "hen"}
+    assert main(command) == 1  # which would lose the decisions
+
+
 def test_a_report_names_no_folder_of_the_users(tmp_path):
     (sheets := tmp_path / "private" / "sheets").mkdir(parents=True)
     for name, scores in {"ana": "135", "ana_final": "135", "bo": "245"}.items():
@@ -400,6 +417,12 @@ def test_a_report_names_no_folder_of_the_users(tmp_path):
     assert "private" not in " ".join(inputs.summary())
 
 
+def test_the_current_folder_as_input_is_named_in_the_report(new_campaign, monkeypatch):
+    new_campaign(size=24)
+    monkeypatch.chdir("sheets")
+    assert "How 'sheets' was read" in analyse(".", Path("../report"), "--no-models").text
+
+
 def test_undefined_alpha_is_put_in_words(tmp_path):
     (tmp_path / "same.csv").write_text("id,Ana,Bo\nx,3,3\ny,3,\nz,,\n", encoding="utf-8")
     page = analyse(tmp_path / "same.csv", tmp_path)
@@ -407,7 +430,7 @@ def test_undefined_alpha_is_put_in_words(tmp_path):
     assert "no scores on line 4" in page.text
 
 
-@pytest.mark.parametrize("kind", ["labels", "scores", "ratings"])
+@pytest.mark.parametrize("kind", ["labels", "scores", "ratings", "categories"])
 def test_notebooks_are_committed_without_outputs(kind):
     cells = json.loads((NOTEBOOKS / "your_data" / f"{kind}.ipynb").read_bytes())["cells"]
     assert not any(cell.get("outputs") for cell in cells)

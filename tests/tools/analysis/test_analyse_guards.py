@@ -1,7 +1,5 @@
 """What the command refuses, and what it leaves alone."""
 
-from pathlib import Path
-
 import pytest
 
 from pairsim import DataError
@@ -22,8 +20,7 @@ LABELS = rows("label", 0, 1)
 def refusal(tmp_path, monkeypatch, capsys):
     """The message for a file, after checking that the folder is as it was."""
 
-    def half_run(notebook, parameters):
-        Path(parameters["out_dir"], "models.csv").write_text("half", encoding="utf-8")
+    def half_run(cells, variables):
         raise DataError("the notebook started")
 
     def refusal(text, *flags, name="mine.csv"):

@@ -1,12 +1,10 @@
-"""The files of one analysis, read and checked: for the command, then again for its notebook."""
+"""The files of one analysis, read and checked."""
 
 import hashlib
-import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +14,6 @@ from pairsim.combined.pretrained import find
 from pairsim.corpora.readers import Ratings
 from pairsim.errors import DataError
 from pairsim.evaluation.splits import train_and_test
-from pairsim.files import output_folder
 from pairsim.pairs import check_seed
 from pairsim.similarity.score_list import ScoreList
 from pairsim.text import language_code
@@ -24,19 +21,10 @@ from pairsim.tools.analysis import pooling
 from pairsim.tools.analysis.adjudication import Adjudication
 from pairsim.tools.analysis.campaign import Campaign
 from pairsim.tools.analysis.scoring_plan import ScoringPlan, by_cross_validation, on_test_pairs
-from pairsim.tools.folders import SharedFolder
 from pairsim.tools.reading.cells import comma_list
 from pairsim.tools.reading.options import FLAGGED_ROLES, Options
 from pairsim.tools.reading.readers import Kind, Reading, read
 
-_OUTPUTS = {
-    "labels": "held_out.csv errors.csv confusion.csv ngrams.csv models.pdf confusion.pdf",
-    "scores": "held_out.csv errors.csv predicted.pdf",
-    "ratings": """agreement.csv alpha.csv correlations.csv annotators.csv consensus.csv gold.csv
-        disputes.csv disputes.xlsx comments.csv criteria.csv baselines.csv judges.csv agreement.tex
-        correlations.tex annotators.tex baselines.tex judges.tex scores.pdf correlations.pdf""",
-}
-_ALWAYS = "report.html report.ipynb provenance.json models.csv models.tex comparisons.csv"
 _NO_LAYOUT: dict[str, Any] = dict.fromkeys([*FLAGGED_ROLES, "annotators", "header"])
 _PREDICT = "If its labels or scores are hidden or missing, give the file to --predict, not --test."
 
@@ -76,8 +64,8 @@ class Inputs:
         self.first = first = read(file, self.options, kind)
         self.kind, self.data, self.readings = first.kind, first.data, {"file": first}
         sheets = dict.fromkeys(sheet.path for sheet in first.sheets.values())
-        self._never_replaced = [*(sheets or [first.path]), *further_files]
-        self.files = [*self._never_replaced, *self.adjudicated_files]
+        self.never_replaced = [*(sheets or [first.path]), *further_files]
+        self.files = [*self.never_replaced, *self.adjudicated_files]
         self.language = language_code(language or ("fr" if first.table.format == "DEFT" else "en"))
         if self.kind != "ratings" and (self.adjudicated_files or not models):
             raise DataError(f"{file}: --adjudicated and --no-models are for annotators' scores.")
@@ -103,12 +91,10 @@ class Inputs:
         plan = self._plan(models, are_needed)
         self.plan = replace(plan, systems=self._systems(plan.test)) if plan else None
         self.revision = find(encoder).revision if encoder else None
-        self.outputs = f"{_ALWAYS} {_OUTPUTS[self.kind]}".split()
         self.unlabelled = None
         if predict:
             self.readings["predict"] = self._read_second(predict, "pairs", compare=None)
             self.unlabelled = self.readings["predict"].data
-            self.outputs.append("predictions.csv")
 
     def _read_second(
         self, path: str, kind: Kind | None, advice: str = "", **changes: Any
@@ -174,27 +160,13 @@ class Inputs:
         """A hash of the input's path, which identifies it without showing where it is."""
         return hashlib.sha256(bytes(self.first.path.resolve())).hexdigest()
 
-    def folder(self, out_dir: str | Path | None) -> SharedFolder:
-        """Return `out_dir`, or `build/analysis/<name of the file>`, numbered if that is in use."""
-        path = self.first.path.resolve()
-        folder = usual = output_folder(out_dir, f"build/analysis/{path.stem}")
-        # Older reports name their input only in their notebook.
-        marks = [self.source, json.dumps(f"file = {str(path)!r}", ensure_ascii=False)[:-1]]
-        for number in count(2):
-            records = [*folder.glob("provenance.json"), *folder.glob("report.ipynb")]
-            text = "".join(record.read_text("utf-8", "replace") for record in records)
-            if out_dir is not None or not records or any(mark in text for mark in marks):
-                break
-            folder = Path(f"{usual}-{number}")
-        return SharedFolder(folder, "analyse", self._never_replaced)
-
     def warnings(self) -> list[str]:
         """Return what the user should check. A report gets shared, so these name no folder."""
         found = []
         for reading in self.readings.values():
-            path = reading.path.resolve()
-            merged = _merged(reading.warnings)
-            found += [f"{path.name}: {text}".replace(str(path), path.name) for text in merged]
+            found += [
+                f"{reading.path.resolve().name}: {text}" for text in _merged(reading.warnings)
+            ]
         return found
 
     def left_out_of_gold(self) -> str:

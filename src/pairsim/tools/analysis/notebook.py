@@ -22,30 +22,29 @@ from pairsim.progress import progress
 from pairsim.tools.running.parameters import parameters_of
 
 Notebook = dict[str, Any]  # as in an .ipynb file
+Cell = dict[str, Any]
 
 
 def with_parameters(path: Path, parameters: Mapping[str, Any]) -> Notebook:
     """Return the notebook with these values in its `parameters` cell, if it has those names."""
     values = {name: parameters.get(name, default) for name, default in parameters_of(path).items()}
     notebook = json.loads(path.read_bytes())
-    for cell in filter(_holds_parameters, notebook["cells"]):
-        cell["source"] = "\n".join(f"{name} = {value!r}" for name, value in values.items())
+    for cell in notebook["cells"]:
+        if has_tag(cell, "parameters"):
+            cell["source"] = "\n".join(f"{name} = {value!r}" for name, value in values.items())
     return notebook
 
 
-def run_here(notebook: Notebook, parameters: Mapping[str, Any]) -> None:
-    """Run the code cells, and fill in their outputs. These `parameters` are used, but not saved."""
+def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
+    """Run the code cells with these global `variables`, and fill in their outputs."""
     # joblib's workers must not take a user's script, such as numpy.py, for a library.
     os.environ["PYTHONSAFEPATH"] = "1"
-    variables: dict[str, Any] = {}
     updatable: dict[str, dict[str, Any]] = {}  # the outputs of `say_later`, by their id
-    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    code_cells = [cell for cell in cells if cell["cell_type"] == "code"]
     with _shell(), warnings.catch_warnings(), matplotlib.rc_context():
-        for number, cell in enumerate(progress(cells, "Analysing"), 1):
+        for number, cell in enumerate(progress(code_cells, "Analysing"), 1):
             with capture_output(stdout=False, stderr=False) as captured:
                 exec(compile("".join(cell["source"]), f"<cell {number}>", "exec"), variables)
-            if _holds_parameters(cell):
-                variables.update(parameters)
             cell.update(execution_count=number, outputs=[])
             for shown in captured.outputs:
                 display_id = shown.transient.get("display_id")
@@ -55,8 +54,8 @@ def run_here(notebook: Notebook, parameters: Mapping[str, Any]) -> None:
                 updatable[display_id].update(data=shown.data, metadata=shown.metadata)
 
 
-def _holds_parameters(cell: Mapping[str, Any]) -> bool:
-    return "parameters" in cell["metadata"].get("tags", [])
+def has_tag(cell: Cell, tag: str) -> bool:
+    return tag in cell["metadata"].get("tags", [])
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pooch
 from matplotlib.figure import Figure
@@ -18,8 +17,6 @@ from pairsim.pairs import sentences_of
 from pairsim.reporting import as_text, say, say_later, show, use_style
 from pairsim.reporting.plots import show_figure
 from pairsim.text import can_stem
-from pairsim.tools.analysis.dispute_list import dispute_files
-from pairsim.tools.analysis.earlier_decisions import ARCHIVE, EarlierDecisions
 from pairsim.tools.analysis.export import csv_bytes
 from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.analysis.latex import latex_table
@@ -51,15 +48,12 @@ _CONTENTS = {
 
 
 class AnalysisReport:
-    """Shows results, and saves them in `out_dir`: by default, `build/analysis/<file's name>`."""
+    """Shows results, and collects the contents of the report's `files`, by name."""
 
-    def __init__(self, inputs: Inputs, out_dir: str | Path | None) -> None:
+    def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
         self.is_sample = inputs.first.path.resolve().is_relative_to(SAMPLE.resolve())
-        self.folder = inputs.folder(out_dir)
-        self._earlier = EarlierDecisions(self.folder, inputs)
-        self.folder.ignore_in_git([*inputs.outputs, ARCHIVE])
-        self._saved: list[str] = []
+        self.files: dict[str, bytes] = {}
         use_style()
         # A name in a script that the font lacks shows as boxes in a plot, and whole in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -77,15 +71,9 @@ class AnalysisReport:
     def finish(self, findings: list[str], on_models: str = "") -> None:
         """List the saved files, and fill in the findings. `on_models` is Markdown after them."""
         self._list_files()
-        for change in self._earlier.changes:
-            findings = [*findings, f"An earlier decision is replaced: {as_text(change)}"]
         if count := len(self.inputs.warnings()):
             findings = [*findings, f"Warnings about your files: {count}. See the next section."]
         self._show_findings(f"{bullets(findings)}\n\n{on_models}")
-
-    def _write(self, name: str, content: bytes) -> None:
-        self.folder.write({name: content})
-        self._saved.append(name)
 
     def describe(self) -> None:
         """Say how each file was read, and record which files and which version made the report."""
@@ -93,7 +81,7 @@ class AnalysisReport:
         for warning in self.inputs.warnings():
             say(f"> **Warning.** {as_text(warning)}")
         for purpose, reading in self.inputs.readings.items():
-            caption = f"How {_PURPOSES[purpose]}{reading.path.name!r} was read"
+            caption = f"How {_PURPOSES[purpose]}{reading.path.resolve().name!r} was read"
             show(pd.DataFrame(reading.facts, columns=["What", "How"]), index=False, caption=caption)
         if self.inputs.adjudication:
             facts = pd.DataFrame(self.inputs.adjudication.facts, columns=["File", "Contents"])
@@ -111,7 +99,7 @@ class AnalysisReport:
         record |= {"source": self.inputs.source, "seed": self.inputs.seed}
         if self.inputs.encoder:
             record["encoder"] = {"name": self.inputs.encoder, "revision": self.inputs.revision}
-        self._write("provenance.json", json.dumps(record, indent=1).encode() + b"\n")
+        self.files["provenance.json"] = json.dumps(record, indent=1).encode() + b"\n"
         say(f"""Made by pairsim {record["pairsim"]}. The SHA-256 checksum of
             {as_text(files[0]["file"])} is `{files[0]["sha256"]}`; `provenance.json` has that of
             every input.""")
@@ -142,14 +130,7 @@ class AnalysisReport:
 
     def save(self, table: pd.DataFrame, name: str) -> None:
         """Save `name`.csv, with a named index as its first column."""
-        self._write(f"{name}.csv", csv_bytes(_with_index(table)))
-
-    def save_gold(self, gold: pd.DataFrame, disputes: pd.DataFrame) -> None:
-        """Save the gold file and the lists of disputes together, as they share their decisions."""
-        assert self.inputs.campaign is not None
-        files = {"gold.csv": csv_bytes(gold), **dispute_files(disputes, self.inputs.campaign.scale)}
-        self._earlier.write(files)
-        self._saved += files
+        self.files[f"{name}.csv"] = csv_bytes(_with_index(table))
 
     def show_items(self, items: pd.DataFrame, caption: str) -> None:
         """Show rows of the gold file or the disputes, with the decisions before the long texts."""
@@ -192,16 +173,13 @@ class AnalysisReport:
 
     def save_latex(self, table: pd.DataFrame, name: str, digits: int = 2) -> None:
         note = "% Sample data: model-written and model-labelled.\n" if self.is_sample else ""
-        self._write(f"{name}.tex", (note + latex_table(_with_index(table), digits)).encode())
+        self.files[f"{name}.tex"] = (note + latex_table(_with_index(table), digits)).encode()
 
     def save_predictions(self, **predictions: object) -> None:
         """Save the file to predict, its rows and columns as they were, with these columns added."""
         table = self.inputs.readings["predict"].table
         rows = pd.DataFrame({n: table.columns[n] for n in table.used()}).rename(columns=table.name)
         for name, values in predictions.items():
-            if name == "predicted_label":
-                own_labels = np.array(self.inputs.first.labels)
-                values = own_labels[np.asarray(values)]
             while name in rows:
                 name += "_new"
             rows[name] = values
@@ -209,19 +187,18 @@ class AnalysisReport:
         say(f"`predictions.csv` has all {len(rows):,} rows, in their order.")
         show(rows.head(), index=False, caption="The first rows, with their predictions")
 
-    def figure(self, figure: Figure, title: str, name: str = "", alt: str = "") -> None:
+    def figure(self, figure: Figure, title: str, name: str, alt: str) -> None:
         """Show a figure under its title, and save it as `name`.pdf."""
         show_figure(figure, title, sample=self.is_sample, alt=alt)
-        if name:
-            pdf = io.BytesIO()
-            figure.savefig(pdf, format="pdf", bbox_inches="tight", metadata={"CreationDate": None})
-            self._write(f"{name}.pdf", pdf.getvalue())
+        pdf = io.BytesIO()
+        figure.savefig(pdf, format="pdf", bbox_inches="tight", metadata={"CreationDate": None})
+        self.files[f"{name}.pdf"] = pdf.getvalue()
 
     def _list_files(self) -> None:
         """Say what each saved file holds. The report's page makes links of their names."""
-        lines = [f"`{name}`: {what}." for name, what in _CONTENTS.items() if name in self._saved]
+        lines = [f"`{name}`: {what}." for name, what in _CONTENTS.items() if name in self.files]
         for suffix, what in {".pdf": "The figures", ".tex": "The main tables, for LaTeX"}.items():
-            names = [f"`{name}`" for name in dict.fromkeys(self._saved) if name.endswith(suffix)]
+            names = [f"`{name}`" for name in self.files if name.endswith(suffix)]
             if names:
                 lines.append(f"{what}: {', '.join(names)}.")
         say(f"## The files\n\n{bullets(lines)}")

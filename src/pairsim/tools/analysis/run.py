@@ -1,50 +1,58 @@
 """One run of `pairsim analyse`: check the files, make the report, and put it in its folder."""
 
 import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from pairsim.errors import DataError
 from pairsim.files import NOTEBOOKS
-from pairsim.tools.analysis.earlier_decisions import EarlierDecisions
 from pairsim.tools.analysis.inputs import Inputs
-from pairsim.tools.analysis.notebook import run_here, with_parameters
+from pairsim.tools.analysis.notebook import has_tag, run_here, with_parameters
 from pairsim.tools.analysis.page import html_page
+from pairsim.tools.analysis.report_folder import ReportFolder
 
 _FILES = ("file", "test", "predict", "vectors")
+# What a report may write. A file that is in the way is then found before any model is trained.
+_ALWAYS = "report.html report.ipynb provenance.json models.csv models.tex comparisons.csv"
+_OUTPUTS = {
+    "labels": "held_out.csv errors.csv confusion.csv ngrams.csv models.pdf confusion.pdf",
+    "scores": "held_out.csv errors.csv predicted.pdf",
+    "ratings": """agreement.csv alpha.csv correlations.csv annotators.csv consensus.csv gold.csv
+        disputes.csv disputes.xlsx comments.csv criteria.csv baselines.csv judges.csv agreement.tex
+        correlations.tex annotators.tex baselines.tex judges.tex scores.pdf correlations.pdf""",
+}
 
 
 def analyse(settings: dict[str, Any], out_dir: str | None) -> None:
     """Write the report, and print what was done. `settings` are the keywords of `Inputs`."""
     inputs = Inputs(None, **settings)
-    earlier = EarlierDecisions(inputs.folder(out_dir), inputs)
-    earlier.folder.check_free(inputs.outputs)
-    print(*inputs.summary(), sep="\n")
-    for change in earlier.changes:
-        print(f"An earlier decision is replaced: {change}")
+    folder = ReportFolder(inputs, out_dir)
+    predictions = "predictions.csv" if settings["predict"] else ""
+    folder.shared.check_free(f"{_ALWAYS} {_OUTPUTS[inputs.kind]} {predictions}".split())
+    print(*inputs.summary(), *folder.changes, sep="\n")
+    files = report_files(inputs, folder, _with_full_paths(settings))
+    folder.write(files, replace_all=True)
+    print(f"Wrote {', '.join(files)}.\nOpen {folder.path / 'report.html'}")
 
-    parameters = _with_full_paths(settings) | {"language": inputs.language}
+
+def report_files(
+    inputs: Inputs, folder: ReportFolder, parameters: dict[str, Any]
+) -> dict[str, bytes]:
+    """Run the notebook for these inputs, and return the report's files by name.
+
+    Its cells tagged `input-output` read the files and write the folder, which `analyse` does
+    itself. They and the `parameters` are for whoever runs the saved notebook again.
+    """
     kind = "categories" if inputs.options.nominal else inputs.kind
-    outputs = inputs.outputs
-    del inputs  # the notebook reads the files again, and needs the memory
-    contents = report_files(kind, parameters, outputs)
-    for path, copy in earlier.write(contents, replace_all=True).items():
-        print(f"A copy of {path.name}, as it was before this run, is kept as {copy}")
-    print(f"Wrote {', '.join(contents)}.\nOpen {earlier.folder.path / 'report.html'}")
-
-
-def report_files(kind: str, parameters: dict[str, Any], outputs: list[str]) -> dict[str, bytes]:
-    """Run the notebook of this kind in a scratch folder, and return the report's files by name."""
     notebook = with_parameters(NOTEBOOKS / "your_data" / f"{kind}.ipynb", parameters)
     name = Path(parameters["file"]).name
-    with tempfile.TemporaryDirectory(prefix="pairsim-") as scratch:
-        try:
-            run_here(notebook, {"out_dir": scratch})
-        except DataError as error:
-            raise DataError(f"{name} could not be analysed: {error}") from error
-        paths = [Path(scratch, output) for output in outputs]
-        files = {path.name: path.read_bytes() for path in paths if path.exists()}
+    cells = [cell for cell in notebook["cells"] if not has_tag(cell, "input-output")]
+    variables: dict[str, Any] = {"inputs": inputs, "folder": folder}
+    try:
+        run_here(cells, variables)
+    except DataError as error:
+        raise DataError(f"{name} could not be analysed: {error}") from error
+    files = variables["report"].files
     return {
         "report.html": html_page(notebook, f"pairsim: {name}", files).encode(),
         "report.ipynb": json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n",

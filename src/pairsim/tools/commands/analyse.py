@@ -37,26 +37,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     # Imported here, so that `pairsim --help` need not wait for pandas and scikit-learn.
-    from pairsim.tools.analysis.earlier_decisions import DecisionsLeftOutError
+    from pairsim.tools.analysis.report_folder import DecisionsLeftOutError
     from pairsim.tools.analysis.run import analyse
 
     settings = {name: getattr(args, name) for name in _SETTINGS}
     try:
         analyse(settings | {"options": options_of(args), "models": not args.no_models}, args.out)
     except DecisionsLeftOutError as error:
-        command = shell_command(
-            ["pairsim", *_with_lists(args.words, error.missing, error.outdated)]
-        )
+        command = shell_command(_with_lists(args.words, error.missing, error.outdated))
         raise RunError(f"{error} To keep them, run:\n{command}") from error
     return 0
 
 
-def _with_lists(words: list[str], missing: list[Path], outdated: list[Path]) -> list[str]:
-    """Return the user's arguments, with the `missing` lists in place of the `outdated` ones."""
-    command = []
+def _with_lists(words: list[str], missing: list[Path], outdated: set[Path]) -> list[str]:
+    """Return the user's command, with the `missing` lists in place of the `outdated` ones."""
+    command = ["pairsim"]
     for word in words:
         value = word.removeprefix("--adjudicated=")
-        command.append(word.replace(value, str(missing[0])) if Path(value) in outdated else word)
+        is_outdated = Path(value).resolve() in outdated
+        command.append(word.replace(value, str(missing[0])) if is_outdated else word)
     for path in map(str, missing):
         if path not in command:
             command += ["--adjudicated", path]
