@@ -88,6 +88,12 @@ def test_a_truth_of_one_label_may_be_answered_with_the_other(truth, other):
     assert compare([truth] * 4, {"ours": [truth, other] * 2}).score.item() == 50
 
 
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series])
+def test_predictions_without_a_name_are_refused(kind):
+    with pytest.raises(DataError, match="map names"):
+        compare([0, 1], kind([0, 1]))
+
+
 def test_two_systems_of_one_name_and_masked_answers_are_refused():
     with pytest.raises(DataError, match="Two systems are called 'm'"):
         compare([0, 1], pd.DataFrame([[0, 1], [1, 1]], columns=["m", "m"]))

@@ -68,6 +68,7 @@ def test_an_annotator_with_constant_scores_or_none_does_not_void_the_others():
 @pytest.mark.parametrize(
     ("scores", "predictions", "cause"),
     [
+        ([[1, 2], [3, 4]], [1, 2], "map names"),
         ([[1, 2], [3, 4]], {}, "at least one system"),
         ([[1, 2], [3, 4]], {"annotators": [1, 2]}, "rename"),
         ([[1, 2], [3, 4]], {"mine": [1]}, "one value for each item"),

@@ -68,8 +68,7 @@ def compare(
     >>> compare([1, 0, 1, 1], predictions, scoring="balanced_accuracy").score.tolist()
     [50.0, 100.0]
     """
-    names = [name for name, _ in predictions.items()]
-    check_names(names, baseline)
+    names = system_names(predictions, baseline)
     check_count("resamples", resamples, least=1)
     actual = checked_values("truth", truth)
     if graded is None:
@@ -114,8 +113,14 @@ def _is_graded(actual: np.ndarray, predictions: Mapping[str, ArrayLike] | pd.Dat
     return True
 
 
-def check_names(names: list[str], baseline: str | None) -> None:
-    """Check that there are systems, that their names differ, and that the baseline is one."""
+def system_names(systems: object, baseline: str | None = None) -> list[str]:
+    """The systems' names. They must differ, and the baseline must be one of them."""
+    if not isinstance(systems, Mapping | pd.DataFrame):
+        raise DataError(
+            'The systems must map names to models or predictions, as in {"mine": ...}; '
+            f"got a {type(systems).__name__}."
+        )
+    names = list(systems)
     if not names:
         raise DataError("Give at least one system to score.")
     for name in names:
@@ -123,6 +128,7 @@ def check_names(names: list[str], baseline: str | None) -> None:
             raise DataError(f"Two systems are called {name!r}; give each a name of its own.")
     if baseline is not None and baseline not in names:
         raise DataError(f"The baseline {baseline!r} is not among the systems: {names}.")
+    return names
 
 
 def checked_scoring(scoring: str | None, graded: bool) -> str:

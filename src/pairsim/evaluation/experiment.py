@@ -76,9 +76,7 @@ def evaluate(
     >>> list(table.columns)
     ['score', 'low', 'high', 'gain', 'gain_low', 'gain_high', 'p']
     """
-    if not isinstance(models, Mapping):
-        raise DataError('models must map names to estimators, as in {"mine": DissimilaritySVC()}.')
-    comparison.check_names(list(models), baseline)
+    names = comparison.system_names(models, baseline)
     for name, model in models.items():
         if isinstance(model, type) or not hasattr(model, "predict"):
             raise DataError(f"{name!r} must be an estimator that can predict, not {model!r:.80}.")
@@ -106,7 +104,7 @@ def evaluate(
         by_split.append(measure(actual[test], predicted))
     n_test = sum(len(test) for _, test in splits)
     n_train = sum(len(train) for train, _ in splits)
-    table = _over_splits(pd.DataFrame(by_split, columns=list(models)), baseline, n_test / n_train)
+    table = _over_splits(pd.DataFrame(by_split, columns=names), baseline, n_test / n_train)
     return table.rename_axis(index="system", columns=scoring)
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from pairsim.errors import DataError
 from pairsim.evaluation import bootstrap_draws, middle_95
-from pairsim.evaluation.comparison import check_names, checked_values
+from pairsim.evaluation.comparison import checked_values, system_names
 from pairsim.pairs import check_same_order
 from pairsim.similarity.score_list import ScoreList
 
@@ -48,9 +48,8 @@ def compare_to_annotators(
     >>> table.loc["generous", ["r", "bias"]].round(2).tolist()
     [0.98, 1.08]
     """
-    names = [*(name for name, _ in predictions.items()), "annotators"]
-    check_names(names[:-1], None)
-    if "annotators" in names[:-1]:
+    names = system_names(predictions)
+    if "annotators" in names:
         raise DataError("The name 'annotators' is that of the last row; rename this system.")
     ratings = ScoreList.of(scores)
     ratings = ratings.only(ratings.n[ratings.item] > 1)
@@ -66,7 +65,7 @@ def compare_to_annotators(
 
     mean_r = _mean_correlations(judged, others_mean, ratings)
     n_items = ratings.shape[0]
-    table = pd.DataFrame(index=pd.Index(names, name="system"))
+    table = pd.DataFrame(index=pd.Index([*names, "annotators"], name="system"))
     table["r"] = mean_r(np.ones(n_items))
     table["bias"] = errors.mean(axis=0)
     table["rmse"] = np.sqrt(np.mean(errors**2, axis=0))
