@@ -96,15 +96,16 @@ def run_grid(
     stop_lists = [stop_words_of(sides[:, train].ravel().tolist(), language) for train, _ in splits]
 
     def score_variant(variant: Variant) -> list[dict[str, object]]:
-        # Splits with the same stop words share their vectors. In English, all of them do.
+        dropped = [frozenset[str]()] * len(splits) if variant.keep_stopwords else stop_lists
+        # Splits that drop the same words share their vectors. In English, all of them do.
         counts = {
-            words: variant_counts(tokens, variant, lowercase, words) for words in set(stop_lists)
+            words: variant_counts(tokens, variant, lowercase, words) for words in set(dropped)
         }
         rows = []
         for method in methods:
             vectors = {words: method_vectors(counts[words], method) for words in counts}
             for fold, split in enumerate(splits):
-                X = vectors[stop_lists[fold]]
+                X = vectors[dropped[fold]]
                 setting = {"method": method, **variant._asdict(), "fold": fold}
                 rows += [setting | row for row in _fit_and_score(svm, X, y, split)]
         return rows
