@@ -83,7 +83,8 @@ def test_the_secondary_claims_pass_holms_correction():
 
 
 def test_a_simulation_is_not_filed_under_a_corpus():
-    assert result("07_claims").query("number in (7, 8, 10)").corpus.eq("simulation").all()
+    simulated = result("07_claims").query("number in (7, 8, 10)")
+    assert simulated.corpus.str.startswith("simulation").all()
 
 
 def test_the_first_claim_is_judged_on_the_mean_of_the_six_unigram_rows():

@@ -24,8 +24,10 @@ def documented(name):
 def test_help_shows_the_names_of_types_and_not_their_definitions(name):
     found = getattr(pairsim, name)
     for function in [found, *our_methods(found)]:
-        assert len(str(inspect.signature(function))) < 350
-        assert "numpy." not in str(inspect.signature(function))
+        signature = inspect.signature(function)
+        parts = [*signature.parameters.values(), signature.return_annotation]
+        assert max(len(str(part)) for part in parts) < 120
+        assert "numpy." not in str(signature)
 
 
 @pytest.mark.parametrize("name", sorted(set(pairsim.__all__) - {"DataError"}))

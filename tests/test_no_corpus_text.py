@@ -34,7 +34,7 @@ def texts_in(name, content):
         with tarfile.open(fileobj=io.BytesIO(content)) as archive:
             for member in filter(tarfile.TarInfo.isfile, archive):
                 yield from texts_in(member.name, archive.extractfile(member).read())
-    elif name.endswith((".ipynb", ".json")):
+    elif name.endswith((".ipynb", ".json")) and ".pairsim-run/" not in name:  # those are checksums
         yield " ".join(strings_in(json.loads(content)))
     elif not name.endswith((".png", ".pdf")):
         yield re.sub(r"data:image/png;base64,[\w+/=]+", "", content.decode(errors="ignore"))

@@ -415,9 +415,9 @@ def test_raters_who_differ_only_by_constants_agree_without_their_biases(code_cel
     table = table.mask(rng.random(table.shape) < holes)
     names = {"np": np, "pd": pd, "alpha": alpha, "biases": array_biases, "say": print}
     exec(next(cell for cell in code_cells("3") if "def without_biases" in cell), names)
-    assert alpha(table) < 0.8
+    assert alpha(table, as_is=True) < 0.8  # as_is: such exact raters look like copies
     with warnings.catch_warnings(action="ignore"):  # NumPy's, of an item with one rating
-        assert alpha(names["without_biases"](table)) == pytest.approx(1, abs=1e-6)
+        assert alpha(names["without_biases"](table), as_is=True) == pytest.approx(1, abs=1e-6)
 
 
 def length_gap(pairs):

@@ -8,7 +8,7 @@ from pairsim import DataError, compare_to_annotators
 def simulated(seed, missing=0.0):
     random = np.random.default_rng(seed)
     truth = random.uniform(0, 5, 60)
-    scores = pd.DataFrame((truth[:, None] + random.normal(0, 0.7, (60, 4))).round())
+    scores = pd.DataFrame((truth[:, None] + random.normal(0, 0.7, (60, 4))).round().clip(0, 5))
     return scores.mask(random.random(scores.shape) < missing), truth
 
 
@@ -63,6 +63,15 @@ def test_an_annotator_with_constant_scores_or_none_does_not_void_the_others():
     scores, truth = simulated(0)
     scores = scores.assign(constant=3.0, absent=np.nan)
     assert compare_to_annotators(scores, {"truth": truth}).r.between(0.8, 1).all()
+
+
+def test_a_column_that_is_no_annotator_is_refused_as_by_alpha():
+    scores, truth = simulated(0)
+    with_ids = scores.add_prefix("A").assign(id=range(60))
+    with pytest.raises(DataError, match=r"'id' may not be an annotator.*as_is=True"):
+        compare_to_annotators(with_ids, {"truth": truth})
+    table = compare_to_annotators(with_ids, {"truth": truth}, as_is=True)
+    assert table.iloc[0, :3].tolist() == pytest.approx(naive(with_ids, truth))
 
 
 @pytest.mark.parametrize(

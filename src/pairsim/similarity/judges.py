@@ -14,10 +14,11 @@ from pairsim.evaluation import bootstrap_draws, middle_95
 from pairsim.evaluation.comparison import checked_values, system_names
 from pairsim.pairs import check_same_order
 from pairsim.similarity.score_list import ScoreList
+from pairsim.similarity.table_checks import check_table
 
 
 def compare_to_annotators(
-    scores: ArrayLike, predictions: Mapping[str, ArrayLike] | pd.DataFrame
+    scores: ArrayLike, predictions: Mapping[str, ArrayLike] | pd.DataFrame, as_is: bool = False
 ) -> pd.DataFrame:
     """Compare systems with human annotators, on equal terms.
 
@@ -31,6 +32,8 @@ def compare_to_annotators(
         A row for each item and a column for each annotator. A missing score is NaN or None.
     predictions : mapping or DataFrame
         Each system's score for every item, by its name. They are matched to `scores` by position.
+    as_is : bool, default False
+        Accept a DataFrame that the checks doubt, as in `alpha`.
 
     Returns
     -------
@@ -52,6 +55,7 @@ def compare_to_annotators(
     if "annotators" in names:
         raise DataError("The name 'annotators' is that of the last row; rename this system.")
     ratings = ScoreList.of(scores)
+    check_table(scores, ratings, nominal=False, as_is=as_is)
     ratings = ratings.only(ratings.n[ratings.item] > 1)
     if not len(ratings.value):
         raise DataError("No item has scores from two annotators, so none can be left out.")
