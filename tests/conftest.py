@@ -10,8 +10,8 @@ from sklearn.ensemble import RandomForestRegressor
 from pairsim import load_corpus
 from pairsim.corpora.sources import is_present
 from pairsim.evaluation import uncertainty
-from pairsim.tools.analysis.notebook import run_here, with_parameters
 from pairsim.tools.running import execute, schedule, staging
+from pairsim.tools.running.in_process import run_here, with_parameters
 
 
 def pytest_configure():

@@ -14,7 +14,7 @@ import joblib, krippendorff
 assert all(joblib.Parallel(2)([joblib.delayed(lambda: __import__("krippendorff").alpha)()] * 2))
 """
 IN_A_REPORT = f"""
-from pairsim.tools.analysis.notebook import run_here
+from pairsim.tools.running.in_process import run_here
 run_here([{{"cell_type": "code", "source": {IN_WORKERS!r}}}], {{}})
 """
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from pairsim.errors import DataError
+from pairsim.tools.reading.joining import TooFewSheets
 from pairsim.tools.reading.options import LIMITS, Options
 from pairsim.tools.reading.readers import read
 
@@ -33,7 +34,7 @@ def read_sheets(folder: str | Path, fewest: int = 2, as_is: bool = False) -> pd.
             fewest_sheets=max(fewest, 1),
         )
     except DataError as error:  # a lab takes no flags, so their advice is left out
-        if fewest == 0 and "too few filled sheets" in str(error):
+        if fewest == 0 and isinstance(error, TooFewSheets):
             print(error.without_advice)
             return pd.DataFrame()
         how_to_go_on = "Correct this in the folder of sheets, then run this cell again."

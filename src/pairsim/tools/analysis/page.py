@@ -7,7 +7,7 @@ from pathlib import Path
 
 import mistune
 
-from pairsim.tools.analysis.notebook import Notebook
+from pairsim.tools.running.in_process import Notebook
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

@@ -1,6 +1,5 @@
 """Turn a notebook of slides into one HTML file that needs no network."""
 
-import ast
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +10,18 @@ _TEMPLATE = Path(__file__).parent / "slides_template"
 
 def deck(path: Path) -> str:
     """Run the notebook, which reads the committed results, and lay it out without its code."""
-    import nbformat  # these two are slow to import
+    import nbformat  # these are slow to import
     from nbconvert import SlidesExporter
+
+    from pairsim.tools.running.in_process import run_here
 
     notebook = nbformat.read(path, as_version=4)
     names: dict[str, Any] = {}
     for number, cell in enumerate(notebook.cells, 1):
-        if cell.cell_type == "code":
-            try:
-                cell.outputs = _outputs_of(_run(cell.source, names))
-            except Exception as error:
-                raise RunError(f"{path}, cell {number}: {type(error).__name__}: {error}") from error
+        try:
+            run_here([cell], names)
+        except Exception as error:
+            raise RunError(f"{path}, cell {number}: {type(error).__name__}: {error}") from error
     exporter = SlidesExporter(
         template_file=str(_TEMPLATE / "deck.html.j2"),
         exclude_input=True,
@@ -30,7 +30,7 @@ def deck(path: Path) -> str:
         exclude_anchor_links=True,
     )
     resources = {"title": notebook.metadata.get("title", path.stem), "embedded": _embedded()}
-    html, _ = exporter.from_notebook_node(notebook, resources)
+    html, _ = exporter.from_notebook_node(nbformat.from_dict(notebook), resources)
     return html
 
 
@@ -46,26 +46,3 @@ def _embedded() -> dict[str, str]:
         reveal / "LICENSE",
     ]
     return {path.name: path.read_text("utf-8") for path in paths}
-
-
-def _run(code: str, names: dict[str, Any]) -> object:
-    """The value of a cell's last line. A kernel would take longer to start than a deck to run."""
-    statements = ast.parse(code)
-    last = statements.body[-1] if statements.body else None
-    if not isinstance(last, ast.Expr):
-        exec(code, names)
-        return None
-    statements.body.pop()
-    exec(compile(statements, "cell", "exec"), names)
-    return eval(compile(ast.Expression(last.value), "cell", "eval"), names)
-
-
-def _outputs_of(value: object) -> list[Any]:
-    """What Jupyter would show for a value."""
-    from IPython.core.formatters import DisplayFormatter
-    from nbformat.v4 import new_output
-
-    if value is None:
-        return []
-    data, metadata = DisplayFormatter().format(value)
-    return [new_output("display_data", data, metadata=metadata)]

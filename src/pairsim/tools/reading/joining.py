@@ -25,6 +25,10 @@ _ITEM_ROLES = ("id", *TEXTS, "document", "split", "group")  # the same in every 
 Item = dict[Sheet, int]  # its row in each sheet that has it
 
 
+class TooFewSheets(DataError):
+    """Fewer sheets are filled in than the caller needs."""
+
+
 def from_sheets(
     place: Path, found: list[Sheet], unused: list[str], options: Options, fewest: int = 2
 ) -> RatingCells:
@@ -34,7 +38,8 @@ def from_sheets(
     if len(sheets) < fewest:
         cause = f"{place} holds too few filled sheets: {len(sheets)}."
         advice = "To read one sheet alone, choose it with --sheet." if place.is_file() else ""
-        raise DataError(cause, advice=advice, details=" ".join(f"Not used: {u}." for u in unused))
+        details = " ".join(f"Not used: {part}." for part in unused)
+        raise TooFewSheets(cause, advice=advice, details=details)
     keys = _keys_of_ids({cell for sheet in sheets for cell in sheet.roles.cells("id")})
     numbers: dict[str, int] = {}
     items: dict[int, Item] = defaultdict(dict)

@@ -1,8 +1,9 @@
-"""Run a report's notebook in this process, as a kernel would import every library a second time.
+"""Run a notebook in this process, as a kernel would import every library a second time.
 
-These notebooks are plain Python, and show everything through IPython's `display`.
+This serves the reports of `analyse` and the slide decks, whose cells are plain Python.
 """
 
+import ast
 import atexit
 import json
 import os
@@ -15,6 +16,7 @@ from typing import Any
 
 import matplotlib
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
@@ -42,9 +44,9 @@ def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
     updatable: dict[str, dict[str, Any]] = {}  # the outputs of `say_later`, by their id
     code_cells = [cell for cell in cells if cell["cell_type"] == "code"]
     with _shell(), warnings.catch_warnings(), matplotlib.rc_context():
-        for number, cell in enumerate(progress(code_cells, "Analysing"), 1):
+        for number, cell in enumerate(progress(code_cells, "Running"), 1):
             with capture_output(stdout=False, stderr=False) as captured:
-                exec(compile("".join(cell["source"]), f"<cell {number}>", "exec"), variables)
+                _run_cell("".join(cell["source"]), f"<cell {number}>", variables)
             cell.update(execution_count=number, outputs=[])
             for shown in captured.outputs:
                 display_id = shown.transient.get("display_id")
@@ -52,6 +54,15 @@ def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
                     updatable[display_id] = {"output_type": "display_data"}
                     cell["outputs"].append(updatable[display_id])
                 updatable[display_id].update(data=shown.data, metadata=shown.metadata)
+
+
+def _run_cell(source: str, name: str, variables: dict[str, Any]) -> None:
+    """Run the code and, as Jupyter does, show the value of its last line."""
+    code = ast.parse(source)
+    last = code.body.pop() if code.body and isinstance(code.body[-1], ast.Expr) else None
+    exec(compile(code, name, "exec"), variables)
+    if last and (value := eval(ast.unparse(last), variables)) is not None:
+        display(value)
 
 
 def has_tag(cell: Cell, tag: str) -> bool:
