@@ -74,8 +74,13 @@ def test_notebooks_that_wait_for_each_other_are_refused(notebook, monkeypatch):
 
 def test_the_claims_and_the_report_come_after_the_rivals(monkeypatch):
     order = order_of(REAL, monkeypatch)
-    assert set(order[:2]) == {"pretrained", "rivals"}
     assert order.index("rivals") < order.index("07") < order.index("09")
+
+
+def test_slow_notebooks_start_first_and_then_those_that_others_wait_for(monkeypatch):
+    order = order_of(REAL, monkeypatch)
+    assert set(order[:3]) == {"06", "pretrained", "rivals"}
+    assert order.index("11") < order.index("10")  # 12 reads 11, and none reads 10
 
 
 @pytest.mark.parametrize("path", REAL, ids=lambda path: path.stem)

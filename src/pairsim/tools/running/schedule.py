@@ -1,6 +1,7 @@
 """The order of a run: two notebooks at a time, each after those whose results it reads.
 
 A notebook declares those by tags on its parameters cell, such as `reads-03` or `reads-rivals`.
+With the tag `slow` there, it starts first and may use every core.
 """
 
 import time
@@ -20,8 +21,8 @@ def short_name(notebook: Path) -> str:
     return notebook.stem.split("_")[0]
 
 
-def is_optional(notebook: Path) -> bool:
-    return notebook.parent.name == "optional"
+def is_tagged(notebook: Path, tag: str) -> bool:
+    return tag in parameter_cell(notebook)["metadata"]["tags"]
 
 
 def run_in_order(
@@ -31,7 +32,11 @@ def run_in_order(
 
     After a failure or Ctrl-C, `stop` is called until the notebooks that are running have ended.
     """
-    order = _order(notebooks)
+    writers = {
+        path: [other for other in notebooks if is_tagged(path, f"reads-{short_name(other)}")]
+        for path in notebooks
+    }
+    order, awaited = _order(writers), set().union(*writers.values())
     ready: list[Path] = []
     running: dict[Future[list[Path]], Path] = {}
     written = []
@@ -39,8 +44,10 @@ def run_in_order(
         try:
             while order.is_active():
                 ready += order.get_ready()
-                # The optional notebooks are the longest, so they start first.
-                ready.sort(key=lambda path: (not is_optional(path), path.name))
+                # A slow or awaited notebook that started late would leave a core idle at the end.
+                ready.sort(
+                    key=lambda path: (not is_tagged(path, "slow"), path not in awaited, path)
+                )
                 while ready and len(running) < AT_ONCE:
                     notebook = ready.pop(0)
                     running[pool.submit(run, notebook)] = notebook
@@ -56,11 +63,8 @@ def run_in_order(
     return sorted(written)
 
 
-def _order(notebooks: list[Path]) -> TopologicalSorter[Path]:
-    order: TopologicalSorter[Path] = TopologicalSorter()
-    for notebook in notebooks:
-        tags = parameter_cell(notebook)["metadata"]["tags"]
-        order.add(notebook, *(other for other in notebooks if f"reads-{short_name(other)}" in tags))
+def _order(writers: dict[Path, list[Path]]) -> TopologicalSorter[Path]:
+    order = TopologicalSorter(writers)
     try:
         order.prepare()
     except CycleError as error:

@@ -6,12 +6,16 @@ from pathlib import Path
 from pairsim.errors import RunError
 from pairsim.files import NOTEBOOKS
 from pairsim.linguistics.extras import require_extras
-from pairsim.tools.running.schedule import is_optional, short_name
+from pairsim.tools.running.schedule import short_name
 
 
 def all_notebooks() -> list[Path]:
     """The numbered notebooks, and then the optional ones."""
     return sorted(NOTEBOOKS.glob("[0-9]*.ipynb")) + sorted(NOTEBOOKS.glob("optional/*.ipynb"))
+
+
+def is_optional(notebook: Path) -> bool:
+    return notebook.parent.name == "optional"
 
 
 def select(names: list[str]) -> list[Path]:

@@ -9,8 +9,7 @@ from pairsim.errors import RunError
 from pairsim.files import IN_CHECKOUT, ROOT, replacing
 from pairsim.reporting.results import prefixes_among
 from pairsim.tools.running.execute import save, without_injected_parameters
-from pairsim.tools.running.schedule import is_optional
-from pairsim.tools.running.selection import all_notebooks, select
+from pairsim.tools.running.selection import all_notebooks, is_optional, select
 
 _ONLY_IF_NAMED = {"pretrained_encoders"}  # it needs PyTorch, and an hour
 _COMMITTED_FOLDERS = ("figures", "notebooks", "results")
