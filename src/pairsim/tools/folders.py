@@ -32,8 +32,9 @@ def scratch_for(job: str, folder: Path) -> Iterator[Path]:
 
     Its name has this process's id, so a later run can remove what a killed run has left.
     """
-    with TemporaryDirectory(f"-{job}", f".running-{os.getpid()}-", folder) as own:
-        for other in set(folder.glob(SCRATCH_FOLDERS)) - {Path(own)}:
+    with TemporaryDirectory(f"-{job}", f".running-{os.getpid()}-", folder) as path:
+        own = folder / Path(path).name  # spelt as `glob` spells it, also if `folder` is relative
+        for other in set(folder.glob(SCRATCH_FOLDERS)) - {own}:
             process = re.match(r"\.running-(\d+)-", other.name)
             if process and not psutil.pid_exists(int(process[1])):
                 shutil.rmtree(other, ignore_errors=True)
@@ -42,7 +43,7 @@ def scratch_for(job: str, folder: Path) -> Iterator[Path]:
                     f"Another run of pairsim is writing to {folder} ({job}). Wait for it, or "
                     f"choose another --out. If none is running, delete {other.name} there."
                 )
-        yield Path(own)
+        yield own
 
 
 @dataclass(frozen=True)
