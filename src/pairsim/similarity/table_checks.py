@@ -145,7 +145,8 @@ def _unrelated_column(table: np.ndarray) -> int | None:
     ranks = pd.DataFrame(table).rank()  # so that one extreme score does not decide
     r = ranks.corr(min_periods=FEWEST_ROWS).mask(np.eye(n_columns, dtype=bool))
     column = r.median().fillna(1).idxmin()
-    own, usual = r[column].median(), r.drop(index=column, columns=column).median().median()
+    own = r[column].dropna().median()
+    usual = r.drop(index=column, columns=column).median().dropna().median()
     # A correlation rests on the items that two columns share, and whose scores vary.
     n = len(table) * share_filled**2 * min(1, 2 * _share_unlike_the_mode(table))
     fisher_z = np.arctanh(np.clip([usual, own], -0.95, 0.95))

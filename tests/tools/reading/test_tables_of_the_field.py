@@ -391,7 +391,7 @@ def test_missing_touches_only_ratings(save):
 
 def test_missing_in_each_layout(save):
     gaps = SCORES.assign(Cy=SCORES["Cy"].where(SCORES.index > 19))
-    words = gaps.astype(object).fillna("skip").rename(index="p{}".format)
+    words = gaps.astype(object).where(gaps.notna(), "skip").rename(index="p{}".format)
     layouts = [
         (words.to_csv(), {}),
         (words.T.to_csv(), {"row_per_annotator": True}),
