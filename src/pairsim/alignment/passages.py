@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from pairsim.alignment.neighbours import count_ngrams, nearest
@@ -26,8 +27,8 @@ class Passages:
         self._weights = (idf**2).tolist()  # quicker, one at a time
         self._present = present[: len(a)], present[len(a) :]
         self._sentences = a, b
-        vectors = normalize(present.multiply(idf).tocsr(), copy=False)
-        self.cosines = nearest(vectors[: len(a)], vectors[len(a) :], _NEAREST).tocsr()
+        vectors_a, vectors_b = (_unit_vectors(side, idf) for side in self._present)
+        self.cosines = nearest(vectors_a, vectors_b, _NEAREST).tocsr()
 
     def text(self, side: int, passage: range) -> str:
         sentences = self._sentences[side][passage.start : passage.stop]
@@ -47,3 +48,9 @@ class Passages:
         ngrams_a, ngrams_b = self.ngrams(0, passage_a), self.ngrams(1, passage_b)
         lengths = math.sqrt(self.weight(ngrams_a) * self.weight(ngrams_b))
         return round(self.weight(ngrams_a & ngrams_b) / lengths, 6)
+
+
+def _unit_vectors(present: sparse.csr_matrix, idf: np.ndarray) -> sparse.csr_matrix:
+    """Each row weighted by idf, and scaled to length 1. Sharing the indices saves memory."""
+    parts = idf[present.indices], present.indices, present.indptr
+    return normalize(sparse.csr_matrix(parts, present.shape), copy=False)
