@@ -21,8 +21,8 @@ def short_name(notebook: Path) -> str:
     return notebook.stem.split("_")[0]
 
 
-def is_tagged(notebook: Path, tag: str) -> bool:
-    return tag in parameter_cell(notebook)["metadata"]["tags"]
+def tags_of(notebook: Path) -> list[str]:
+    return parameter_cell(notebook)["metadata"]["tags"]
 
 
 def run_in_order(
@@ -32,8 +32,9 @@ def run_in_order(
 
     After a failure or Ctrl-C, `stop` is called until the notebooks that are running have ended.
     """
+    tags = {path: tags_of(path) for path in notebooks}
     writers = {
-        path: [other for other in notebooks if is_tagged(path, f"reads-{short_name(other)}")]
+        path: [other for other in notebooks if f"reads-{short_name(other)}" in tags[path]]
         for path in notebooks
     }
     order, awaited = _order(writers), set().union(*writers.values())
@@ -45,9 +46,7 @@ def run_in_order(
             while order.is_active():
                 ready += order.get_ready()
                 # A slow or awaited notebook that started late would leave a core idle at the end.
-                ready.sort(
-                    key=lambda path: (not is_tagged(path, "slow"), path not in awaited, path)
-                )
+                ready.sort(key=lambda path: ("slow" not in tags[path], path not in awaited, path))
                 while ready and len(running) < AT_ONCE:
                     notebook = ready.pop(0)
                     running[pool.submit(run, notebook)] = notebook

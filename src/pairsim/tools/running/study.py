@@ -10,7 +10,7 @@ from pairsim.reporting.settings import DEFAULT_SETTINGS, changed_among
 from pairsim.tools.folders import scratch_for
 from pairsim.tools.running.execute import kill_kernels
 from pairsim.tools.running.parameters import parameters_of, typed_parameters
-from pairsim.tools.running.schedule import is_tagged, run_in_order
+from pairsim.tools.running.schedule import run_in_order, tags_of
 from pairsim.tools.running.selection import check_requirements, select
 from pairsim.tools.running.staging import prepare, run_notebook
 from pairsim.tools.running.summary import summarise
@@ -29,7 +29,7 @@ def run_study(
     sources = {path: path.read_bytes() for path in notebooks}
 
     def run(path: Path) -> list[Path]:
-        shared = len(plan) > 1 and not is_tagged(path, "slow")
+        shared = len(plan) > 1 and "slow" not in tags_of(path)
         return run_notebook(path, path.relative_to(ROOT), out, plan[path], shared)
 
     prepare(out)
