@@ -9,7 +9,8 @@ from pairsim.files import NOTEBOOKS
 from pairsim.tools.analysis.inputs import Inputs
 from pairsim.tools.analysis.page import html_page
 from pairsim.tools.analysis.report_folder import ReportFolder
-from pairsim.tools.running.in_process import has_tag, run_here, with_parameters
+from pairsim.tools.running.in_process import run_here, with_parameters
+from pairsim.tools.running.parameters import has_tag
 
 _FILES = ("file", "test", "predict", "vectors")
 # What a report may write. A file that is in the way is then found before any model is trained.

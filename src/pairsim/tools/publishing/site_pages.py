@@ -16,6 +16,7 @@ import nbformat
 import pairsim
 from pairsim.files import IN_CHECKOUT, NOTEBOOKS, ROOT, write_text
 from pairsim.tools.publishing.handouts import handouts
+from pairsim.tools.running.parameters import has_tag
 
 _TEMPLATE = Path(__file__).parent / "site_template"
 _STUDY = ("[0-9]*.ipynb", "optional/*.ipynb", "glossary.md", "references.md")
@@ -131,7 +132,7 @@ def _adapt_notebook(page: Path, home: Path, source: Path) -> None:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = _relink(cell.source, home, source)
-        elif "corpus-text" in cell.metadata.get("tags", []):
+        elif has_tag(cell, "corpus-text"):
             cell.outputs = []  # JupyterLab may have saved a corpus's sentences here
         for output in cell.get("outputs", []):
             _adapt_output(output, page, home, source)

@@ -22,6 +22,7 @@ from nbclient.exceptions import DeadKernelError
 
 from pairsim.errors import RunError
 from pairsim.files import naming, shell_command, write_text
+from pairsim.tools.running.parameters import has_tag
 from pairsim.tools.running.schedule import AT_ONCE
 
 _KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -160,7 +161,7 @@ def save(notebook: nbformat.NotebookNode, path: Path) -> None:
 
 
 def _is_injected(cell: nbformat.NotebookNode) -> bool:
-    return "injected-parameters" in cell.metadata.get("tags", [])
+    return has_tag(cell, "injected-parameters")
 
 
 def without_injected_parameters(path: Path) -> nbformat.NotebookNode:

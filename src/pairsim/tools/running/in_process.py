@@ -21,7 +21,7 @@ from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
 from pairsim.progress import progress
-from pairsim.tools.running.parameters import parameters_of
+from pairsim.tools.running.parameters import has_tag, parameters_of
 
 Notebook = dict[str, Any]  # as in an .ipynb file
 Cell = dict[str, Any]
@@ -63,10 +63,6 @@ def _run_cell(source: str, name: str, variables: dict[str, Any]) -> None:
     exec(compile(code, name, "exec"), variables)
     if last and (value := eval(ast.unparse(last), variables)) is not None:
         display(value)
-
-
-def has_tag(cell: Cell, tag: str) -> bool:
-    return tag in cell["metadata"].get("tags", [])
 
 
 @contextmanager

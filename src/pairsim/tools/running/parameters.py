@@ -11,10 +11,14 @@ from pairsim.errors import RunError
 _SET_BY_FLAGS = ("data", "out_dir")  # by --data and --out
 
 
+def has_tag(cell: dict[str, Any], tag: str) -> bool:
+    return tag in cell["metadata"].get("tags", [])
+
+
 def parameter_cell(path: Path) -> dict[str, Any]:
     """The cell of a notebook that is tagged `parameters`."""
     for cell in json.loads(path.read_bytes())["cells"]:
-        if "parameters" in cell["metadata"].get("tags", []):
+        if has_tag(cell, "parameters"):
             return cell | {"source": "".join(cell["source"])}
     return {"source": "", "metadata": {"tags": []}}
 

@@ -9,6 +9,7 @@ from pairsim.errors import RunError
 from pairsim.files import IN_CHECKOUT, ROOT, replacing
 from pairsim.reporting.results import prefixes_among
 from pairsim.tools.running.execute import save, without_injected_parameters
+from pairsim.tools.running.parameters import has_tag
 from pairsim.tools.running.selection import all_notebooks, is_optional, select
 
 _ONLY_IF_NAMED = {"pretrained_encoders"}  # it needs PyTorch, and an hour
@@ -55,6 +56,6 @@ def _make_fit_to_commit(path: Path) -> None:
     """Drop local paths, and the outputs tagged `corpus-text`, which are not ours to publish."""
     notebook = without_injected_parameters(path)
     for cell in notebook.cells:
-        if cell.cell_type == "code" and "corpus-text" in cell.metadata.get("tags", []):
+        if cell.cell_type == "code" and has_tag(cell, "corpus-text"):
             cell.outputs = []
     save(notebook, path)
