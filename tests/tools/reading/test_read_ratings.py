@@ -154,6 +154,28 @@ def test_repeated_ratings_are_averaged_only_on_request(read):
     assert read(LONG + "p1,Ana,4\n", average_repeats=True).scores.loc["p1", "Ana"] == 2.5
 
 
+@pytest.mark.parametrize(("usual", "other"), [("{}", "{}.0"), ("{:03}", "{}"), ("p{}", "P{}")])
+def test_an_id_that_one_annotators_program_spelt_differently_is_the_same_item(read, usual, other):
+    rows = SCORES.reset_index(names="item").melt("item", var_name="rater", value_name="score")
+    rows["item"] = [(other if who == "Di" else usual).format(n) for n, who, _ in rows.to_numpy()]
+    scores = read(rows.to_csv(index=False)).scores
+    assert_array_equal(scores, SCORES)
+    assert list(scores.index) == [usual.format(n) for n in SCORES.index]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,Ana,1\n1,Bo,2\n01,Ana,3\n01,Cy,4\n",  # Ana has rated both
+        "US,Ana,1\nUS,Bo,2\nus,Cy,3\nus,Di,4\n",
+        "1.1,Ana,1\n1.1,Bo,2\n1.10,Cy,3\n1.10,Di,4\n",
+        "1e3,Ana,1\n1e3,Bo,2\n1000,Cy,3\n1000,Di,4\n",
+    ],
+)
+def test_ids_that_only_look_alike_are_different_items(read, rows):
+    assert read("item,rater,score\n" + rows).scores.mean(axis=1).tolist() == [1.5, 3.5]
+
+
 def test_long_rows_with_an_id_each_are_grouped_by_their_sentences(read):
     ratings = read("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n2,a,b,Bo,2\n3,c,d,Ana,3\n")
     assert_array_equal(ratings.scores, [[1, 2], [3, np.nan]])
@@ -170,7 +192,10 @@ def test_long_rows_with_an_id_each_are_grouped_by_their_sentences(read):
         ("id,Ana\n1,2\n", "fewer than two annotators.*--annotators"),
         (LONG + "p2,ana,3\n", "'ana' and 'Ana' look like one"),
         (LONG + "p2,Ａna,3\n", "look like one annotator"),
+        ("item,rater,score\np1,7,1\np1,8,2\np2,7.0,3\n", "'7.0' and '7' look like one"),
         (LONG + ",Ana,3\n", "line 5: 'item' is empty"),
+        (LONG + "#REF!,Ana,3\n", "line 5: 'item' is #REF!"),
+        (LONG + "p2,#N/A,3\n", "line 5: 'rater' is #N/A"),
         ("rater,score\nAna,1\n", "--id"),
         ("id,text_a,text_b,rater,score\n1,a,b,Ana,1\n1,a,c,Bo,2\n", "line 3.*another 'text_b'"),
         ("1,1,3\n1,2,4\n2,1,5\n2,2,5\n", "one rating each.*--annotator"),

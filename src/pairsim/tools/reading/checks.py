@@ -15,7 +15,7 @@ from pairsim.tools.reading.cells import Table
 from pairsim.tools.reading.layouts import IF_SIDEWAYS, NAME_THEM, RESHAPE, RatingCells
 from pairsim.tools.reading.names import is_named
 from pairsim.tools.reading.options import AS_IS, Options, Scale
-from pairsim.tools.reading.values import YES_NO, Words, answers_in, rating, ratings_or_nan
+from pairsim.tools.reading.values import YES_NO, Words, answers_in, id_key, rating, ratings_or_nan
 
 BINARY: Words = {0: 0, 1: 1}
 _LOST_POINT = "A spreadsheet that expects decimal commas turns 4.875 into 4875 or 4.875.000."
@@ -130,7 +130,8 @@ def _check_names(rated: RatingCells) -> None:
     """Refuse one person under two spellings of a name."""
     spellings: dict[str, str] = {}
     for name in rated.people:
-        key = name if rated.items.options.as_is else normalize("NFKC", name).casefold().rstrip(".")
+        loosely = id_key(normalize("NFKC", name).casefold().rstrip("."))
+        key = name if rated.items.options.as_is else loosely
         if key in spellings:
             raise DataError(
                 f"{rated.items.table.place}: {name!r} and {spellings[key]!r} look like one "

@@ -21,7 +21,7 @@ from pairsim.tools.reading.roles import (
     without_summaries,
 )
 from pairsim.tools.reading.sheets import Sheet
-from pairsim.tools.reading.values import unwrapped
+from pairsim.tools.reading.values import ERROR_CELL, id_key, unwrapped
 
 NAME_THEM = "Name the annotators' columns with --annotators."
 IF_LONG = "If each row is one rating, give --id, --annotator and --score."
@@ -167,9 +167,13 @@ def is_long(roles: Roles) -> bool:
 
 def item_numbers(roles: Roles) -> np.ndarray:
     """Which item each row rates: by its id, unless there is none or it only numbers the rows."""
-    by_id = roles.has("id") and (roles.table.repeats(roles.of["id"]) or not roles.has(*TEXTS))
-    keys = roles.cells("id") if by_id else list(zip(*map(roles.cells, TEXTS), strict=True))
-    return pd.factorize(pd.Series(keys, dtype=object))[0]
+    if not roles.has("id") or (roles.has(*TEXTS) and not roles.table.repeats(roles.of["id"])):
+        return pd.factorize(pd.Series(list(zip(*map(roles.cells, TEXTS), strict=True))))[0]
+    as_spelt, ids = pd.factorize(pd.Series(roles.cells("id")))
+    joined = pd.factorize(ids.map(id_key))[0][as_spelt]
+    # 1 and 1.0 are one item, unless an annotator has rated both.
+    rows = pd.DataFrame({"item": joined, "spelling": as_spelt, "who": roles.cells("annotator")})
+    return as_spelt if rows.drop_duplicates().duplicated(["item", "who"]).any() else joined
 
 
 def _from_long(roles: Roles) -> RatingCells:
@@ -187,9 +191,10 @@ def _from_long(roles: Roles) -> RatingCells:
             raise table.refusal("cannot tell which item each row rates.", advice)
         roles.of["id"] = ids[0]
     for role in filter(roles.has, ("id", "annotator")):
-        if "" in roles.cells(role):
-            name = table.name(roles.of[role])
-            raise table.error(roles.cells(role).index(""), f"{name!r} is empty.")
+        for cell in dict.fromkeys(roles.cells(role)):
+            if not cell or ERROR_CELL.fullmatch(cell):
+                cause = f"{table.name(roles.of[role])!r} is {cell or 'empty'}. Fill it in."
+                raise table.error(roles.cells(role).index(cell), cause)
 
     item = item_numbers(roles)
     person, people = pd.factorize(pd.Series(roles.cells("annotator")))

@@ -18,6 +18,8 @@ YES_NO = {
     **dict.fromkeys(["no", "n", "false", "non", "faux"], 0.0),
 }
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", ".", "?"}
+NUMBERED_ID = re.compile(r"(\D*?)0*(\d+)(?:[.,]0+)?")  # the groups are its prefix and its number
+ERROR_CELL = re.compile(r"#N/A|#[A-Z/0]+[!?]|Err:\d+")
 _PLAIN_SIGNS = str.maketrans(",．−", "..-")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _LONGEST_NUMBER = 40  # characters
@@ -63,6 +65,12 @@ def word_key(cell: str) -> float | str:
     """A key that is the same for all spellings of one rating, such as 4 and 4.0."""
     meant = value(cell)
     return cell.casefold() if meant is None or math.isnan(meant) else meant
+
+
+def id_key(cell: str) -> str:
+    """A key that is the same for all spellings of a numbered id: 1, 01 and 1.0, or p1 and P01."""
+    match = NUMBERED_ID.fullmatch(cell)
+    return match[1].casefold() + match[2] if match else cell
 
 
 def means_no_answer(cell: str, options: Options) -> bool:
