@@ -86,6 +86,15 @@ def test_five_hand_ins_get_the_marks_that_their_functions_deserve(mark, tmp_path
     assert "too low" in (tmp_path / "out" / "executed" / "edited check.ipynb").read_text("utf-8")
 
 
+def test_the_links_of_an_executed_hand_in_reach_their_pages(mark, tmp_path):
+    assert main(["course", "--out", str(tmp_path / "labs")]) == 0
+    (handed_out,) = (tmp_path / "labs").glob("lab1*.ipynb")
+    mark({"zoé/lab1.ipynb": handed_out.read_text("utf-8")})
+    executed = tmp_path / "out" / "executed" / "zoé" / "lab1.ipynb"
+    pages = set(re.findall(r"\]\(([^():#]+\.md)", executed.read_text("utf-8")))
+    assert pages and all((executed.parent / page).is_file() for page in pages)
+
+
 def test_a_function_that_never_ends_fails_and_is_waited_for_once(mark, capsys):
     stubborn = "while True:\n        try: __import__('time').sleep(1)\n        except: pass"
     hand_in = lab("1", edits=[("values = {}", stubborn)])

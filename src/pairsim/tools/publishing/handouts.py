@@ -28,8 +28,7 @@ _KEPT_METADATA = ("kernelspec", "language_info")
 def write_course(folder: Path) -> None:
     """Write the labs, the pages that they link to, and the slides. Existing files are kept."""
     texts = {name: _with_pages_beside_it(text) for name, text in handouts(_COURSE).items()}
-    for name in _PAGES:  # the study is not handed out
-        texts[name] = _LINK_TO_NOTEBOOK.sub(r"\1", (NOTEBOOKS / name).read_text("utf-8"))
+    texts |= linked_pages()
     has_extra = find_spec("sphinx_revealjs")
     slides = sorted(_COURSE.glob("slides/*.ipynb")) if has_extra else []
     decks = {f"slides/{path.stem}.html": path for path in slides}
@@ -44,6 +43,12 @@ def write_course(folder: Path) -> None:
         print(f"Open the slides, in {folder / 'slides'}, with a web browser.")
     else:
         print('To get the slides too, run pip install ".[site]" in the clone, and try again.')
+
+
+def linked_pages() -> dict[str, str]:
+    """The text of each page that the labs link to, without links to the study's notebooks."""
+    texts = {name: (NOTEBOOKS / name).read_text("utf-8") for name in _PAGES}
+    return {name: _LINK_TO_NOTEBOOK.sub(r"\1", text) for name, text in texts.items()}
 
 
 def _with_pages_beside_it(text: str) -> str:

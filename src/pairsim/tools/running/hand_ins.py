@@ -16,6 +16,7 @@ from pairsim.course.marking import HandIn
 from pairsim.errors import DataError
 from pairsim.tools.analysis.export import csv_bytes
 from pairsim.tools.folders import SharedFolder
+from pairsim.tools.publishing.handouts import linked_pages
 from pairsim.tools.running.execute import ThisInterpreter, closing_event_loop
 
 
@@ -23,11 +24,15 @@ def mark_folder(folder: Path, out: Path, ratings: Path, time_limit: int) -> None
     """Write `marks.csv` into `out`, and each notebook as it ran into `out/executed`."""
     names = _notebooks_in(folder, ignored=[out / "executed", ratings])
     output = SharedFolder(out, "mark", [folder / name for name in names])
-    output.check_free(["marks.csv", *(f"executed/{name}" for name in names)])
+    files = {  # a lab links to the glossary and the references in its own folder
+        Path("executed", name).with_name(page).as_posix(): text.encode()
+        for page, text in linked_pages().items()
+        for name in names
+    }
+    output.check_free(["marks.csv", *files, *(f"executed/{name}" for name in names)])
     for library in ("nbclient", "asyncio"):  # they log a traceback when a cell is stopped
         logging.getLogger(library).setLevel(logging.CRITICAL)
     marks: dict[str, dict[str, str]] = {}
-    files = {}
     for number, name in enumerate(names, 1):
         print(f"[{number}/{len(names)}] {name}", flush=True)
         try:
