@@ -82,6 +82,15 @@ def test_a_cell_that_fails_is_named(tmp_path):
         deck(tmp_path / "deck.ipynb")
 
 
+def test_a_slide_can_show_what_a_later_cell_computes(tmp_path):
+    sources = [
+        "from pairsim.reporting import say_later; tell = say_later()",
+        "tell(f'The answer is {6 * 7}.')",
+    ]
+    nbformat.write(new_notebook(cells=list(map(new_code_cell, sources))), tmp_path / "deck.ipynb")
+    assert "The answer is 42." in deck(tmp_path / "deck.ipynb")
+
+
 @pytest.mark.parametrize("name", DECKS)
 def test_every_slide_fits_a_projector_and_needs_no_network(browser, handed_out, name):
     """reveal.js scales one layout to any screen, so the smallest projector is the hardest."""

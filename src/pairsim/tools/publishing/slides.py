@@ -1,7 +1,6 @@
 """Turn a notebook of slides into one HTML file that needs no network."""
 
 from pathlib import Path
-from typing import Any
 
 from pairsim.errors import RunError
 
@@ -16,12 +15,11 @@ def deck(path: Path) -> str:
     from pairsim.tools.running.in_process import run_here
 
     notebook = nbformat.read(path, as_version=4)
-    names: dict[str, Any] = {}
-    for number, cell in enumerate(notebook.cells, 1):
-        try:
-            run_here([cell], names)
-        except Exception as error:
-            raise RunError(f"{path}, cell {number}: {type(error).__name__}: {error}") from error
+    try:
+        run_here(notebook.cells, {})
+    except Exception as error:
+        cell = error.__notes__[-1]  # `run_here` adds it
+        raise RunError(f"{path}, {cell}: {type(error).__name__}: {error}") from error
     exporter = SlidesExporter(
         template_file=str(_TEMPLATE / "deck.html.j2"),
         exclude_input=True,

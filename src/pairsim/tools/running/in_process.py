@@ -46,7 +46,11 @@ def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
     with _shell(), warnings.catch_warnings(), matplotlib.rc_context():
         for number, cell in enumerate(progress(code_cells, "Running"), 1):
             with capture_output(stdout=False, stderr=False) as captured:
-                _run_cell("".join(cell["source"]), f"<cell {number}>", variables)
+                try:
+                    _run_cell("".join(cell["source"]), variables)
+                except Exception as error:
+                    error.add_note(f"cell {cells.index(cell) + 1}")
+                    raise
             cell.update(execution_count=number, outputs=[])
             for shown in captured.outputs:
                 display_id = shown.transient.get("display_id")
@@ -56,11 +60,11 @@ def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
                 updatable[display_id].update(data=shown.data, metadata=shown.metadata)
 
 
-def _run_cell(source: str, name: str, variables: dict[str, Any]) -> None:
+def _run_cell(source: str, variables: dict[str, Any]) -> None:
     """Run the code and, as Jupyter does, show the value of its last line."""
     code = ast.parse(source)
     last = code.body.pop() if code.body and isinstance(code.body[-1], ast.Expr) else None
-    exec(compile(code, name, "exec"), variables)
+    exec(compile(code, "<cell>", "exec"), variables)
     if last and (value := eval(ast.unparse(last), variables)) is not None:
         display(value)
 
