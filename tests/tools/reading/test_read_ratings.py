@@ -154,7 +154,9 @@ def test_repeated_ratings_are_averaged_only_on_request(read):
     assert read(LONG + "p1,Ana,4\n", average_repeats=True).scores.loc["p1", "Ana"] == 2.5
 
 
-@pytest.mark.parametrize(("usual", "other"), [("{}", "{}.0"), ("{:03}", "{}"), ("p{}", "P{}")])
+@pytest.mark.parametrize(
+    ("usual", "other"), [("{}", "{}.0"), ("{:03}", "{}"), ("p{}", "P{}"), ("1{}", "１{}")]
+)
 def test_an_id_that_one_annotators_program_spelt_differently_is_the_same_item(read, usual, other):
     rows = SCORES.reset_index(names="item").melt("item", var_name="rater", value_name="score")
     rows["item"] = [(other if who == "Di" else usual).format(n) for n, who, _ in rows.to_numpy()]

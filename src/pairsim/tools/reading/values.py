@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import chain, islice
+from unicodedata import normalize
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def word_key(cell: str) -> float | str:
 
 def id_key(cell: str) -> str:
     """A key that is the same for all spellings of a numbered id: 1, 01 and 1.0, or p1 and P01."""
-    match = NUMBERED_ID.fullmatch(cell)
+    match = NUMBERED_ID.fullmatch(normalize("NFKC", cell))
     return match[1].casefold() + match[2] if match else cell
 
 
