@@ -21,8 +21,11 @@ def result(name):
 
 @pytest.mark.parametrize("page", ["api", "architecture", "combined-models", "your-own-kernel"])
 def test_python_examples_run_on_the_sample(page, tmp_path, monkeypatch, quickly):
-    def run_here(command, check):
-        assert command[1:3] == ["-m", "pairsim"] and main(command[3:]) == 0
+    def run_here(command, run=subprocess.run, **options):
+        if command[1:3] != ["-m", "pairsim"]:  # libraries run programs too, such as uname
+            return run(command, **options)
+        assert main(command[3:]) == 0
+        return None
 
     monkeypatch.setattr(subprocess, "run", run_here)
     monkeypatch.chdir(tmp_path)
