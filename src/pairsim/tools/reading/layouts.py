@@ -170,8 +170,11 @@ def item_numbers(roles: Roles) -> np.ndarray:
     if not roles.has("id") or (roles.has(*TEXTS) and not roles.table.repeats(roles.of["id"])):
         return pd.factorize(pd.Series(list(zip(*map(roles.cells, TEXTS), strict=True))))[0]
     as_spelt, ids = pd.factorize(pd.Series(roles.cells("id")))
-    joined = pd.factorize(ids.map(id_key))[0][as_spelt]
+    keys = ids.map(id_key)
+    if keys.is_unique:
+        return as_spelt
     # 1 and 1.0 are one item, unless an annotator has rated both.
+    joined = pd.factorize(keys)[0][as_spelt]
     rows = pd.DataFrame({"item": joined, "spelling": as_spelt, "who": roles.cells("annotator")})
     return as_spelt if rows.drop_duplicates().duplicated(["item", "who"]).any() else joined
 
