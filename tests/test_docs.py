@@ -1,7 +1,6 @@
 """The docs' examples run, their links lead somewhere, and their numbers are the results'."""
 
 import re
-import subprocess
 
 import pandas as pd
 import pytest
@@ -21,18 +20,15 @@ def result(name):
 
 @pytest.mark.parametrize("page", ["api", "architecture", "combined-models", "your-own-kernel"])
 def test_python_examples_run_on_the_sample(page, tmp_path, monkeypatch, quickly):
-    def run_here(command, run=subprocess.run, **options):
-        if command[1:3] != ["-m", "pairsim"]:  # libraries run programs too, such as uname
-            return run(command, **options)
-        assert main(command[3:]) == 0
-        return None
+    def run_here(command, check):
+        assert command[1:3] == ["-m", "pairsim"] and main(command[3:]) == 0
 
-    monkeypatch.setattr(subprocess, "run", run_here)
     monkeypatch.chdir(tmp_path)
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
     text = text.replace('load_corpus("msrp")', 'load_corpus("sample-en")')
     text = text.replace('"stsb-fr"', '"sample-fr-pairs"').replace("--data auto", "--data sample")
-    names = {"data": "sample", "out_dir": tmp_path}
+    text = text.replace("subprocess.run(", "run_here(")  # libraries still need the real one
+    names = {"data": "sample", "out_dir": tmp_path, "run_here": run_here}
     examples = re.findall(r"```python\n(.*?)```", text, re.S)
     for example in examples:
         exec(example, names)
