@@ -15,10 +15,9 @@ from pairsim.tools.reading.options import AS_IS, Options, Scale
 from pairsim.tools.reading.roles import Roles
 from pairsim.tools.reading.sheets import TAKE_IT_OUT, Sheet, one_for_each_annotator
 from pairsim.tools.reading.values import (
-    NUMBERED_ID,
-    id_key,
     looks_like_a_score,
     parse_number,
+    prefix_and_number,
     text_similarity,
     unwrapped,
 )
@@ -130,12 +129,11 @@ def _allowed_scale(sheet: Sheet) -> Scale | None:
 
 def _keys_of_ids(ids: set[str]) -> dict[str, str]:
     """A key for each id. 1, 01 and 1.0 are one id; so is p1, unless there are several prefixes."""
-    keys = {cell: id_key(cell.casefold()) for cell in ids}
-    numbered = {cell: match for cell, key in keys.items() if (match := NUMBERED_ID.fullmatch(key))}
-    prefixes = {match[1] for match in numbered.values()} - {""}
+    parts = {cell: prefix_and_number(cell.casefold()) for cell in ids}
+    prefixes = {prefix for prefix, number in parts.values() if prefix and number}
     if len(prefixes) > 1 or any(map(own_files.is_pair_id, ids)):
-        return keys
-    return keys | {cell: match[2] for cell, match in numbered.items()}
+        return {cell: prefix + number for cell, (prefix, number) in parts.items()}
+    return {cell: number or prefix for cell, (prefix, number) in parts.items()}
 
 
 def _original_sentences(sheets: list[Sheet]) -> dict[str, list[str]]:

@@ -19,10 +19,10 @@ YES_NO = {
     **dict.fromkeys(["no", "n", "false", "non", "faux"], 0.0),
 }
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", ".", "?"}
-NUMBERED_ID = re.compile(r"(\D*?)0*(\d+)(?:[.,]0+)?")  # the groups are its prefix and its number
 ERROR_CELL = re.compile(r"#N/A|#[A-Z/0]+[!?]|Err:\d+")
 _PLAIN_SIGNS = str.maketrans(",．−", "..-")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBERED_ID = re.compile(r"(\D*?)0*(\d+)(?:[.,]0+)?")
 _LONGEST_NUMBER = 40  # characters
 _LARGEST_NUMBER = 1e30  # larger ones overflow when squared
 _ONE_VALUE = re.compile(
@@ -68,10 +68,15 @@ def word_key(cell: str) -> float | str:
     return cell.casefold() if meant is None or math.isnan(meant) else meant
 
 
+def prefix_and_number(cell: str) -> tuple[str, str]:
+    """The parts of an id: "p" and "1" for P01. An id without a number is all prefix."""
+    match = _NUMBERED_ID.fullmatch(normalize("NFKC", cell))
+    return (match[1].casefold(), match[2]) if match else (cell, "")
+
+
 def id_key(cell: str) -> str:
     """A key that is the same for all spellings of a numbered id: 1, 01 and 1.0, or p1 and P01."""
-    match = NUMBERED_ID.fullmatch(normalize("NFKC", cell))
-    return match[1].casefold() + match[2] if match else cell
+    return "".join(prefix_and_number(cell))
 
 
 def means_no_answer(cell: str, options: Options) -> bool:
