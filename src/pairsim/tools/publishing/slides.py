@@ -18,8 +18,9 @@ def deck(path: Path) -> str:
     try:
         run_here(notebook.cells, {})
     except Exception as error:
-        cell = error.__notes__[-1]  # `run_here` adds it
-        raise RunError(f"{path}, {cell}: {type(error).__name__}: {error}") from error
+        cell = getattr(error, "__notes__", [])[-1:]  # `run_here` adds it if a cell's code failed
+        place = ", ".join([str(path), *cell])
+        raise RunError(f"{place}: {type(error).__name__}: {error}") from error
     exporter = SlidesExporter(
         template_file=str(_TEMPLATE / "deck.html.j2"),
         exclude_input=True,

@@ -47,7 +47,7 @@ def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
         for number, cell in enumerate(progress(code_cells, "Running"), 1):
             with capture_output(stdout=False, stderr=False) as captured:
                 try:
-                    _run_cell("".join(cell["source"]), variables)
+                    _run_cell("".join(cell["source"]), f"<cell {number}>", variables)
                 except Exception as error:
                     error.add_note(f"cell {cells.index(cell) + 1}")
                     raise
@@ -60,11 +60,11 @@ def run_here(cells: list[Cell], variables: dict[str, Any]) -> None:
                 updatable[display_id].update(data=shown.data, metadata=shown.metadata)
 
 
-def _run_cell(source: str, variables: dict[str, Any]) -> None:
+def _run_cell(source: str, name: str, variables: dict[str, Any]) -> None:
     """Run the code and, as Jupyter does, show the value of its last line."""
     code = ast.parse(source)
     last = code.body.pop() if code.body and isinstance(code.body[-1], ast.Expr) else None
-    exec(compile(code, "<cell>", "exec"), variables)
+    exec(compile(code, name, "exec"), variables)
     if last and (value := eval(ast.unparse(last), variables)) is not None:
         display(value)
 
